@@ -1,0 +1,7 @@
+//! Text and numbers made fit for a terminal, in the same way for the app and for reports.
+
+mod numbers;
+mod text;
+
+pub use numbers::{bar, percent, score, thousands};
+pub use text::{clip, pad, pad_left, sanitize, width};
