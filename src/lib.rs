@@ -1,5 +1,7 @@
 //! A Naive Bayes text classifier that you can see into.
 
 mod progress;
+mod text;
 
 pub use progress::{Cancelled, Progress, Stage};
+pub use text::{Language, StopWords, WordRules};
