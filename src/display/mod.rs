@@ -2,6 +2,7 @@
 
 mod numbers;
 mod text;
+pub mod working;
 
 pub use numbers::{bar, percent, score, thousands};
 pub use text::{clip, pad, pad_left, sanitize, width};
