@@ -1,5 +1,6 @@
 //! A Naive Bayes text classifier that you can see into.
 
+pub mod data;
 mod progress;
 mod text;
 
