@@ -75,6 +75,11 @@ impl Progress {
         self.0.cancelled.store(true, Relaxed);
     }
 
+    /// Whether the job has been asked to stop.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Relaxed)
+    }
+
     /// The stage that the job is in.
     pub fn stage(&self) -> Stage {
         self.started().last().map(|&(stage, _)| stage).unwrap_or_default()
@@ -118,7 +123,7 @@ impl Progress {
     }
 
     pub(crate) fn check(&self) -> Result<(), Cancelled> {
-        if self.0.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
+        if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
     }
 
     fn started(&self) -> MutexGuard<'_, Vec<(Stage, Instant)>> {

@@ -1,0 +1,147 @@
+//! Lists of lists in one allocation, so that millions of short rows cost no allocation each.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// Lists stored end to end.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Jagged<T> {
+    /// Where each list starts, and where the open one does.
+    starts: Vec<usize>,
+    pub items: Vec<T>,
+}
+
+impl<T> Default for Jagged<T> {
+    fn default() -> Self {
+        Self::with_capacity(0)
+    }
+}
+
+impl<T> Jagged<T> {
+    pub fn with_capacity(items: usize) -> Self {
+        Self { starts: vec![0], items: Vec::with_capacity(items) }
+    }
+
+    /// Makes a list of the items pushed since the last call.
+    pub fn close(&mut self) {
+        self.starts.push(self.items.len());
+    }
+
+    pub fn clear(&mut self) {
+        self.starts.truncate(1);
+        self.items.clear();
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    #[inline]
+    pub fn get(&self, list: usize) -> &[T] {
+        &self.items[self.starts[list]..self.starts[list + 1]]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
+        self.starts.windows(2).map(|bounds| &self.items[bounds[0]..bounds[1]])
+    }
+
+    /// Whether a value read from a file can be indexed safely.
+    pub fn is_sound(&self) -> bool {
+        self.starts.is_sorted() && self.starts.last() == Some(&self.items.len())
+    }
+}
+
+impl<T: Copy + Default> Jagged<T> {
+    /// Sorts `(list, item)` pairs into `lists` lists, keeping their order within each.
+    pub fn group(lists: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        // Shifted by one, so that each cursor ends up as the start of the next list.
+        let mut starts = vec![0; lists + 2];
+        pairs.clone().for_each(|(list, _)| starts[list as usize + 2] += 1);
+        for list in 1..starts.len() {
+            starts[list] += starts[list - 1];
+        }
+        let mut items = vec![T::default(); starts.pop().unwrap_or(0)];
+        pairs.for_each(|(list, item)| {
+            let cursor = &mut starts[list as usize + 1];
+            items[*cursor] = item;
+            *cursor += 1;
+        });
+        Self { starts, items }
+    }
+}
+
+/// Lists that were made in parallel, left where they were made and read as one sequence.
+#[derive(Debug)]
+pub struct Shards<T> {
+    firsts: Vec<usize>,
+    shards: Vec<Jagged<T>>,
+}
+
+impl<T> Shards<T> {
+    pub fn new(shards: Vec<Jagged<T>>) -> Self {
+        let mut firsts = vec![0];
+        for shard in &shards {
+            firsts.push(firsts[firsts.len() - 1] + shard.len());
+        }
+        Self { firsts, shards }
+    }
+
+    pub fn len(&self) -> usize {
+        self.firsts[self.shards.len()]
+    }
+
+    #[inline]
+    pub fn get(&self, list: usize) -> &[T] {
+        let shard = self.firsts.partition_point(|&first| first <= list) - 1;
+        self.shards[shard].get(list - self.firsts[shard])
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &T> {
+        self.shards.iter().flat_map(|shard| &shard.items)
+    }
+
+    /// A copy in which `change` has been applied to each list.
+    pub fn map(&self, change: impl Fn(&mut [T]) + Sync) -> Self
+    where
+        T: Clone + Send + Sync,
+    {
+        let copy = |shard: &Jagged<T>| {
+            let mut copy = shard.clone();
+            shard.starts.windows(2).for_each(|ends| change(&mut copy.items[ends[0]..ends[1]]));
+            copy
+        };
+        Self::new(self.shards.par_iter().map(copy).collect())
+    }
+
+    pub fn item_count(&self) -> usize {
+        self.shards.iter().map(|shard| shard.items.len()).sum()
+    }
+}
+
+/// Cuts `0..len` into a few ranges for each thread: enough to even out the load, and few enough
+/// that each can afford its own scratch space.
+pub fn batches(len: usize) -> Vec<Range<usize>> {
+    let size = len.div_ceil(rayon::current_num_threads() * 4).max(32);
+    (0..len).step_by(size).map(|start| start..len.min(start + size)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn grouping_keeps_order_and_empty_lists() {
+        let grouped = Jagged::group(4, [(2, 'a'), (0, 'b'), (2, 'c')].into_iter());
+        assert_eq!(grouped.iter().collect::<Vec<_>>(), [&['b'][..], &[], &['a', 'c'], &[]]);
+    }
+
+    #[test]
+    fn shards_read_as_one_sequence_past_an_empty_shard() {
+        let shard = |lists, pairs: &[(u32, u8)]| Jagged::group(lists, pairs.iter().copied());
+        let shards = Shards::new(vec![shard(1, &[(0, 7)]), shard(0, &[]), shard(2, &[(1, 9)])]);
+        let lists: Vec<_> = (0..shards.len()).map(|list| shards.get(list)).collect();
+        assert_eq!(lists, [&[7][..], &[], &[9]]);
+    }
+}

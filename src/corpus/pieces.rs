@@ -1,0 +1,64 @@
+//! Runs of letters inside a word as features. They tie together misspellings, compounds and the
+//! inflections that a stemmer misses.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::dictionary::Dictionary;
+use crate::text;
+
+/// In characters, the marks at a word's two ends included.
+const LENGTHS: RangeInclusive<usize> = 3..=5;
+/// Anything longer is a code or an address, and would only flood the vocabulary.
+const LONGEST_WORD_BYTES: usize = 64;
+
+/// Cuts words into pieces, reusing its buffers.
+#[derive(Default)]
+pub struct Cutter {
+    marked: String,
+    bounds: Vec<usize>,
+}
+
+impl Cutter {
+    /// Calls `found` with a text and a piece's span in it.
+    pub fn cut(&mut self, word: &str, mut found: impl FnMut(&str, Range<usize>)) {
+        if word.len() > LONGEST_WORD_BYTES || text::is_unspaced(word) {
+            return;
+        }
+        self.marked.clear();
+        self.marked.extend(["<", word, ">"]);
+        self.bounds.clear();
+        self.bounds.extend(self.marked.char_indices().map(|(at, _)| at).chain([self.marked.len()]));
+        // Lets the dictionary read a whole key at once.
+        self.marked.push_str("                ");
+        for length in LENGTHS {
+            for bounds in self.bounds.windows(length + 1) {
+                found(&self.marked, bounds[0]..bounds[length]);
+            }
+        }
+    }
+}
+
+/// The pieces seen at least `min_count` times in words that come with their occurrences.
+pub fn learn<'a>(words: impl Iterator<Item = (&'a str, u32)>, min_count: u32) -> Dictionary {
+    let mut all = Dictionary::default();
+    let mut counts: Vec<u32> = Vec::new();
+    let mut cutter = Cutter::default();
+    for (word, occurrences) in words {
+        cutter.cut(word, |text, span| match counts.get_mut(all.intern(text, span) as usize) {
+            Some(count) => *count = count.saturating_add(occurrences),
+            None => counts.push(occurrences),
+        });
+    }
+    let kept = all.iter().zip(counts).filter(|&(_, count)| count >= min_count);
+    Dictionary::of_distinct(kept.map(|(piece, _)| piece))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn pieces_are_cut_at_characters_and_counted_by_occurrence() {
+        let pieces = super::learn([("thé", 1), ("thés", 1), ("or", 2)].into_iter(), 2);
+        let pieces: Vec<_> = pieces.iter().collect();
+        assert_eq!(pieces, ["<th", "thé", "<thé", "<or", "or>", "<or>"]);
+    }
+}

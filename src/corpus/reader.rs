@@ -1,0 +1,86 @@
+//! Reads texts that are not in a corpus, such as queries, into the features of a trained space.
+
+use super::dictionary::{Dictionary, REMOVED};
+use super::pieces::Cutter;
+use super::{Entry, FeatureSpace, Jagged, Lexicon, UNKNOWN, push_spellings};
+use crate::text::{self, Reducer};
+
+/// Past this many remembered spellings the reader starts afresh, which keeps its memory flat.
+const MAX_SPELLINGS: usize = 200_000;
+
+/// Works out each distinct spelling once.
+pub struct Reader<'a> {
+    space: &'a FeatureSpace,
+    reducer: &'a Reducer,
+    spellings: Dictionary,
+    lexicon: Lexicon,
+    cells: Jagged<u32>,
+    word: String,
+    cutter: Cutter,
+}
+
+impl<'a> Reader<'a> {
+    /// `reducer` must follow the space's word rules.
+    pub fn new(space: &'a FeatureSpace, reducer: &'a Reducer) -> Self {
+        Self {
+            space,
+            reducer,
+            spellings: Dictionary::default(),
+            lexicon: Lexicon::default(),
+            cells: Jagged::default(),
+            word: String::new(),
+            cutter: Cutter::default(),
+        }
+    }
+
+    /// Makes `texts` the current row.
+    pub fn read(&mut self, texts: &[&str]) {
+        if self.spellings.len() > MAX_SPELLINGS {
+            *self = Self::new(self.space, self.reducer);
+        }
+        self.cells.clear();
+        for text in texts {
+            push_spellings(text, &mut self.spellings, &mut self.cells);
+        }
+        for spelling in self.lexicon.words.len()..self.spellings.len() {
+            self.learn(spelling as u32);
+        }
+    }
+
+    fn learn(&mut self, spelling: u32) {
+        let Self { space, word, lexicon, .. } = self;
+        word.clear();
+        text::normalize(self.spellings.get(spelling), space.recipe.words.language, word);
+        let term = if word.is_empty() { None } else { self.reducer.term(word) };
+        let find = |term: &str| space.terms.find(term, 0..term.len()).unwrap_or(UNKNOWN);
+        lexicon.words.push(term.as_deref().map_or(REMOVED, find));
+        if space.recipe.pieces {
+            let kept = term.is_some().then_some(word.as_str());
+            space.push_pieces(kept, &mut self.cutter, &mut lexicon.pieces);
+        }
+    }
+
+    /// The current row's spelling ids, by cell, with each cell's weight. Column weights apply
+    /// only when there is one text for each column.
+    pub fn cells(&self) -> impl Iterator<Item = (&[u32], f32)> {
+        let weights = &self.space.recipe.weights;
+        let by_column = weights.len() == self.cells.len();
+        let weight = move |cell: usize| if by_column { weights[cell] } else { 1.0 };
+        self.cells.iter().enumerate().map(move |(cell, tokens)| (tokens, weight(cell)))
+    }
+
+    pub fn lexicon(&self) -> &Lexicon {
+        &self.lexicon
+    }
+
+    /// Replaces `vector` with the feature counts of the current row's first `limit` tokens.
+    pub fn vectorise(&self, mut limit: usize, vector: &mut Vec<Entry>) {
+        vector.clear();
+        let cells = self.cells().map(|(tokens, weight)| {
+            let taken = tokens.len().min(limit);
+            limit -= taken;
+            (&tokens[..taken], weight)
+        });
+        self.space.vectorise(cells, &self.lexicon, vector);
+    }
+}

@@ -1,0 +1,202 @@
+//! The features that training found, and how a text becomes a vector of them.
+
+use std::cell::RefCell;
+
+use serde::{Deserialize, Serialize};
+
+use super::dictionary::{Dictionary, REMOVED};
+use super::forms::Forms;
+use super::phrases::Phrases;
+use super::pieces::Cutter;
+use super::{Jagged, Recipe};
+use crate::text;
+
+/// Stands in a feature's place for a word that training never saw, or saw too seldom.
+pub const UNKNOWN: u32 = u32::MAX - 1;
+
+/// What a feature is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FeatureKind {
+    /// One word, or its stem.
+    Word,
+    /// Neighbouring words.
+    Phrase,
+    /// Letters inside a word.
+    Piece,
+}
+
+/// One feature of a text, and how much of it there is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Entry {
+    pub feature: u32,
+    pub value: f32,
+}
+
+/// The features of each spelling of some text.
+#[derive(Debug, Default)]
+pub struct Lexicon {
+    /// A word feature, [`UNKNOWN`] or [`REMOVED`].
+    pub words: Vec<u32>,
+    /// Empty unless the recipe has pieces.
+    pub pieces: Jagged<u32>,
+}
+
+/// Features by id: words, then phrases, then pieces.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FeatureSpace {
+    pub(super) recipe: Recipe,
+    pub(super) terms: Dictionary,
+    pub(super) forms: Forms,
+    pub(super) phrases: Phrases,
+    pub(super) pieces: Dictionary,
+}
+
+/// Sums a text's features without hashing or branching.
+#[derive(Default)]
+struct Tally {
+    /// By feature; all zero between texts.
+    sums: Vec<f32>,
+    order: Vec<u32>,
+    words: Vec<u32>,
+    phrases: Vec<u32>,
+}
+
+thread_local! {
+    // As large as the vocabulary, so too costly to make for each keystroke.
+    static TALLY: RefCell<Tally> = RefCell::default();
+}
+
+impl FeatureSpace {
+    pub fn len(&self) -> usize {
+        self.first_piece() as usize + self.pieces.len()
+    }
+
+    pub fn word_count(&self) -> usize {
+        self.terms.len()
+    }
+
+    pub fn first_piece(&self) -> u32 {
+        (self.terms.len() + self.phrases.len()) as u32
+    }
+
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    pub fn kind(&self, feature: u32) -> FeatureKind {
+        match feature {
+            _ if (feature as usize) < self.terms.len() => FeatureKind::Word,
+            _ if feature < self.first_piece() => FeatureKind::Phrase,
+            _ => FeatureKind::Piece,
+        }
+    }
+
+    /// The word features that a word or phrase is made of.
+    pub fn words_of(&self, feature: u32) -> Vec<u32> {
+        self.phrases.words(feature)
+    }
+
+    /// Whether a word or phrase is wholly in a script without spaces.
+    pub fn is_unspaced(&self, feature: u32) -> bool {
+        self.words_of(feature).iter().all(|&word| text::is_unspaced(self.terms.get(word)))
+    }
+
+    /// A word or phrase as the model holds it: normalised, and perhaps stemmed.
+    pub fn term(&self, feature: u32) -> String {
+        self.spell(feature, |word| self.terms.get(word).to_owned())
+    }
+
+    /// A word or phrase as it was most often written.
+    pub fn written(&self, feature: u32) -> String {
+        let commonest = |word| self.forms(word).into_iter().next().unwrap_or_default().0;
+        self.spell(feature, commonest)
+    }
+
+    /// The ways in which a word was written, with their occurrences, commonest first.
+    pub fn forms(&self, word: u32) -> Vec<(String, u32)> {
+        self.forms.of(word, self.terms.len(), self.recipe.words.language)
+    }
+
+    /// Joins what `form` gives for each word of a feature, with spaces where its script has them.
+    pub fn spell(&self, feature: u32, form: impl Fn(u32) -> String) -> String {
+        let separator = if self.is_unspaced(feature) { "" } else { " " };
+        self.words_of(feature).into_iter().map(form).collect::<Vec<_>>().join(separator)
+    }
+
+    /// Adds one list to `pieces`: the known pieces of a word, if there is one.
+    pub(super) fn push_pieces(&self, word: Option<&str>, cutter: &mut Cutter, pieces: &mut Jagged<u32>) {
+        if let Some(word) = word {
+            let first = self.first_piece();
+            cutter.cut(word, |text, span| {
+                pieces.items.extend(self.pieces.find(text, span).map(|piece| first + piece));
+            });
+        }
+        pieces.close();
+    }
+
+    /// Appends the known features of a row's cells to `vector`, each once, with its count.
+    /// Each cell is a run of spelling ids with the weight of its column.
+    pub fn vectorise<'a>(
+        &self,
+        cells: impl Iterator<Item = (&'a [u32], f32)>,
+        lexicon: &Lexicon,
+        vector: &mut Vec<Entry>,
+    ) {
+        TALLY.with_borrow_mut(|Tally { sums, order, words, phrases }| {
+            // The spare sum at the end takes whatever is unknown.
+            let spare = self.len();
+            sums.resize(sums.len().max(spare + 1), 0.0);
+            let sums = &mut sums[..=spare];
+            sums[spare] = 1.0;
+            let mut found = 0;
+            for (tokens, weight) in cells.filter(|&(_, weight)| weight > 0.0) {
+                let mut add = |features: &[u32]| {
+                    order.resize(order.len().max(found + features.len()), 0);
+                    for &feature in features {
+                        let sum = &mut sums[spare.min(feature as usize)];
+                        order[found] = feature;
+                        found += usize::from(sum.to_bits() == 0);
+                        *sum += weight;
+                    }
+                };
+                words.clear();
+                words.extend(tokens.iter().map(|&token| lexicon.words[token as usize]));
+                add(words);
+                if self.recipe.ngrams > 1 {
+                    self.for_each_length(words, phrases, &mut add);
+                }
+                if self.recipe.pieces {
+                    tokens.iter().for_each(|&token| add(lexicon.pieces.get(token as usize)));
+                }
+            }
+            sums[spare] = 0.0;
+            vector.extend(order[..found].iter().map(|&feature| Entry {
+                feature,
+                value: std::mem::take(&mut sums[feature as usize]),
+            }));
+        });
+    }
+
+    /// Gives `found` the pairs of `words`, then their triples, and so on.
+    fn for_each_length(&self, words: &mut Vec<u32>, phrases: &mut Vec<u32>, mut found: impl FnMut(&[u32])) {
+        // A removed word leaves no gap; an unknown one does.
+        words.retain(|&word| word != REMOVED);
+        phrases.clone_from(words);
+        let index = self.phrases.index();
+        for length in 2..=self.recipe.ngrams.min(words.len()) {
+            phrases.pop();
+            for (phrase, &last) in phrases.iter_mut().zip(&words[length - 1..]) {
+                *phrase = index.get(&(*phrase, last)).copied().unwrap_or(UNKNOWN);
+            }
+            found(phrases);
+        }
+    }
+
+    /// Whether a value read from a file can be indexed safely.
+    pub fn is_sound(&self) -> bool {
+        self.terms.is_sound()
+            && self.pieces.is_sound()
+            && self.phrases.is_sound(self.terms.len())
+            && self.forms.is_sound(self.terms.len())
+    }
+}

@@ -1,0 +1,110 @@
+//! What training counted: the model, before any smoothing. Only non-zero counts are stored.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::corpus::{Features, Jagged, Weigher};
+use crate::progress::{Cancelled, Progress};
+
+/// How much of one feature one class holds.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Count {
+    pub class: u32,
+    /// The rows that hold the feature.
+    pub rows: u32,
+    /// The sum of its weighted values.
+    pub mass: f64,
+}
+
+/// The sizes of the classes and of the vocabulary.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Sizes {
+    /// By class.
+    pub rows: Vec<u32>,
+    /// By class, over all features.
+    pub mass: Vec<f64>,
+    pub vocabulary: usize,
+}
+
+/// Counts by feature, each list in class order.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Counts {
+    pub sizes: Sizes,
+    pub features: Jagged<Count>,
+}
+
+impl Counts {
+    /// Counts the given `(class, row of the matrix)` pairs. One thread sums each class in row
+    /// order, so the result does not depend on the number of threads.
+    pub fn new(
+        features: &Features,
+        weigher: &Weigher,
+        classes: usize,
+        rows: impl Iterator<Item = (u32, u32)> + Clone,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let vocabulary = features.space.len();
+        let by_class = Jagged::group(classes, rows);
+        let count_class = |sums: &mut Vec<(u32, f64)>, class: usize| {
+            let (mut seen, mut vector) = (Vec::new(), Vec::new());
+            for &row in by_class.get(class) {
+                progress.check()?;
+                weigher.weigh_into(features.matrix.get(row as usize), &mut vector);
+                for entry in &vector {
+                    let (rows, mass) = &mut sums[entry.feature as usize];
+                    if *rows == 0 {
+                        seen.push(entry.feature);
+                    }
+                    *rows += 1;
+                    *mass += f64::from(entry.value);
+                }
+            }
+            let take = |feature: u32| {
+                let (rows, mass) = std::mem::take(&mut sums[feature as usize]);
+                (feature, Count { class: class as u32, rows, mass })
+            };
+            Ok(seen.into_iter().map(take).collect())
+        };
+        let lists: Vec<Vec<(u32, Count)>> = (0..classes)
+            .into_par_iter()
+            .with_min_len(classes.div_ceil(2 * rayon::current_num_threads()))
+            .map_init(|| vec![(0, 0.0); vocabulary], count_class)
+            .collect::<Result<_, _>>()?;
+        let sizes = Sizes {
+            rows: by_class.iter().map(|rows| rows.len() as u32).collect(),
+            mass: lists.iter().map(|list| list.iter().map(|(_, count)| count.mass).sum()).collect(),
+            vocabulary,
+        };
+        Ok(Self { sizes, features: Jagged::group(vocabulary, lists.iter().flatten().copied()) })
+    }
+
+    #[inline]
+    pub fn of(&self, feature: u32) -> &[Count] {
+        self.features.get(feature as usize)
+    }
+
+    /// A feature's count in one class, which may be zero.
+    pub fn find(&self, feature: u32, class: usize) -> Count {
+        let counts = self.of(feature);
+        let found = counts.binary_search_by_key(&class, |count| count.class as usize);
+        found.map_or(Count { class: class as u32, ..Count::default() }, |at| counts[at])
+    }
+
+    /// The training rows that hold a feature.
+    pub fn rows_with(&self, feature: u32) -> u32 {
+        Self::rows_in(self.of(feature))
+    }
+
+    pub fn rows_in(counts: &[Count]) -> u32 {
+        counts.iter().fold(0, |rows, count| rows.saturating_add(count.rows))
+    }
+
+    /// Whether a value read from a file can be indexed safely.
+    pub fn is_sound(&self, classes: usize, vocabulary: usize) -> bool {
+        let sound = |count: &Count| (count.class as usize) < classes && count.mass.is_finite();
+        self.features.is_sound()
+            && (self.features.len(), self.sizes.vocabulary) == (vocabulary, vocabulary)
+            && (self.sizes.rows.len(), self.sizes.mass.len()) == (classes, classes)
+            && self.features.items.iter().all(sound)
+    }
+}

@@ -1,0 +1,270 @@
+//! Scores a training row as if training had never seen it, by subtracting its counts.
+//!
+//! This is exact for counts and binary weighting. With tf-idf, the rarity of each feature and the
+//! other rows' lengths stay as they were with the row in.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use wide::f32x8;
+
+use super::counts::{Count, Sizes};
+use super::formula::{Formula, Real, prior_terms};
+use super::{Learned, Prior, Settings, Variant};
+use crate::corpus::{Entry, Features};
+
+/// How many alphas are scored side by side.
+pub const LANES: usize = 8;
+/// Stands in for alpha 0, which would make scores infinite.
+const MIN_ALPHA: f64 = 1e-10;
+
+impl Real for f32x8 {
+    #[inline]
+    fn of(value: f64) -> Self {
+        Self::splat(value as f32)
+    }
+}
+
+/// Counts, and the training rows behind them.
+pub struct LeaveOut<'a> {
+    features: &'a Features,
+    learned: &'a Learned,
+    /// By row of the matrix.
+    labels: &'a [u32],
+    /// Bernoulli only. By class, how many features are in each number of rows.
+    spectra: Vec<Vec<(u32, u32)>>,
+}
+
+/// A feature of the rows left out, and where its remaining counts are.
+struct Slot {
+    feature: u32,
+    counts: Range<usize>,
+    occurrences: f32,
+    /// False if, without the rows, training would not have kept the feature.
+    kept: bool,
+}
+
+/// The counts that remain when some rows are left out, and a text to score against them.
+pub struct Remainder<'a> {
+    source: &'a LeaveOut<'a>,
+    sizes: Sizes,
+    slots: Vec<Slot>,
+    /// By feature. Never cleared: a position counts only if that slot holds the feature.
+    slot_of: Vec<u32>,
+    counts: Vec<Count>,
+    vector: Vec<Entry>,
+}
+
+impl<'a> LeaveOut<'a> {
+    /// Counts made for Bernoulli serve that `variant` alone; any others serve both the rest.
+    pub fn new(features: &'a Features, learned: &'a Learned, labels: &'a [u32], variant: Variant) -> Self {
+        let mut spectra = Vec::new();
+        if variant == Variant::Bernoulli {
+            spectra.resize(learned.counts.sizes.rows.len(), BTreeMap::new());
+            for count in &learned.counts.features.items {
+                *spectra[count.class as usize].entry(count.rows).or_insert(0) += 1;
+            }
+        }
+        let spectra = spectra.into_iter().map(Vec::from_iter).collect();
+        Self { features, learned, labels, spectra }
+    }
+
+    /// Scratch space for one thread.
+    pub fn remainder(&self) -> Remainder<'_> {
+        Remainder {
+            source: self,
+            sizes: Sizes::default(),
+            slots: Vec::new(),
+            slot_of: vec![0; self.features.space.len()],
+            counts: Vec::new(),
+            vector: Vec::new(),
+        }
+    }
+}
+
+impl Remainder<'_> {
+    /// Takes these rows of the matrix out of the full counts, and makes the first the text.
+    pub fn leave_out(&mut self, rows: &[u32]) {
+        let LeaveOut { features, learned, labels, .. } = *self.source;
+        self.sizes.rows.clone_from(&learned.counts.sizes.rows);
+        self.sizes.mass.clone_from(&learned.counts.sizes.mass);
+        self.sizes.vocabulary = learned.counts.sizes.vocabulary;
+        self.slots.clear();
+        self.counts.clear();
+        let mut weighed = std::mem::take(&mut self.vector);
+        for &row in rows {
+            let (class, raw) = (labels[row as usize], features.matrix.get(row as usize));
+            learned.weigher.weigh_into(raw, &mut weighed);
+            self.sizes.rows[class as usize] -= 1;
+            for (raw, entry) in raw.iter().zip(&weighed) {
+                self.subtract(class, raw.value, entry);
+            }
+        }
+        self.vector = weighed;
+        self.drop_rare_features();
+        self.set_text(features.matrix.get(rows[0] as usize));
+    }
+
+    fn slot(&self, feature: u32) -> Option<usize> {
+        let at = self.slot_of[feature as usize] as usize;
+        self.slots.get(at).is_some_and(|slot| slot.feature == feature).then_some(at)
+    }
+
+    fn subtract(&mut self, class: u32, occurrences: f32, &Entry { feature, value }: &Entry) {
+        let at = self.slot(feature).unwrap_or_else(|| {
+            let start = self.counts.len();
+            self.counts.extend_from_slice(self.source.learned.counts.of(feature));
+            self.slot_of[feature as usize] = self.slots.len() as u32;
+            let counts = start..self.counts.len();
+            self.slots.push(Slot { feature, counts, occurrences: 0.0, kept: true });
+            self.slots.len() - 1
+        });
+        let slot = &mut self.slots[at];
+        slot.occurrences += occurrences;
+        let counts = &mut self.counts[slot.counts.clone()];
+        let count = &mut counts[counts.partition_point(|count| count.class < class)];
+        count.rows -= 1;
+        count.mass = if count.rows == 0 { 0.0 } else { count.mass - f64::from(value) };
+        self.sizes.mass[class as usize] -= f64::from(value);
+    }
+
+    fn drop_rare_features(&mut self) {
+        let features = self.source.features;
+        let min_count = features.space.recipe().min_count;
+        let totals = (min_count > 1).then(|| features.totals());
+        for slot in &mut self.slots {
+            let counts = &mut self.counts[slot.counts.clone()];
+            let left = totals.map(|totals| totals[slot.feature as usize].count - slot.occurrences);
+            slot.kept = counts.iter().any(|count| count.rows > 0)
+                && left.is_none_or(|left| left >= min_count as f32);
+            if !slot.kept {
+                self.sizes.vocabulary -= 1;
+                for count in counts {
+                    self.sizes.mass[count.class as usize] -= std::mem::take(&mut count.mass);
+                    count.rows = 0;
+                }
+            }
+        }
+        // Rounding must not leave an emptied class a speck of mass.
+        self.sizes.mass.iter_mut().filter(|mass| **mass < 1e-6).for_each(|mass| *mass = 0.0);
+    }
+
+    /// Makes these feature counts the text to score. They must be features of the rows left out.
+    pub fn set_text(&mut self, counts: &[Entry]) {
+        let mut vector = std::mem::take(&mut self.vector);
+        vector.clear();
+        let kept = |entry: &&Entry| self.slot(entry.feature).is_some_and(|at| self.slots[at].kept);
+        vector.extend(counts.iter().filter(kept));
+        let words = self.source.features.space.word_count();
+        if !vector.iter().any(|entry| (entry.feature as usize) < words) {
+            vector.clear();
+        }
+        self.source.learned.weigher.weigh(&mut vector);
+        self.vector = vector;
+    }
+
+    /// The number of known features in the text.
+    pub fn length(&self) -> usize {
+        self.vector.len()
+    }
+
+    fn prior_terms(&self, variant: Variant, prior: Prior) -> Vec<f64> {
+        // With no known word, every variant guesses from the priors.
+        let variant = if self.vector.is_empty() { Variant::Multinomial } else { variant };
+        prior_terms(variant, prior, &self.sizes.rows)
+    }
+
+    /// The text's scores, less a constant that all classes share.
+    pub fn score(&self, settings: &Settings) -> Vec<f64> {
+        let mut scores = self.likelihoods(settings, settings.alpha.max(MIN_ALPHA), f64::ln);
+        let priors = self.prior_terms(settings.variant, settings.prior);
+        scores.iter_mut().zip(priors).for_each(|(score, prior)| *score += prior);
+        scores
+    }
+
+    /// A bit for each prior at each alpha, alphas running fastest: set if `class` leads.
+    pub fn wins(&self, settings: &Settings, alphas: [f64; LANES], priors: &[Prior], class: usize) -> u16 {
+        let alphas = f32x8::from(alphas.map(|alpha| alpha.max(MIN_ALPHA) as f32));
+        let likelihoods = self.likelihoods(settings, alphas, quick_ln);
+        let wins_with = |&prior: &Prior| {
+            let priors = self.prior_terms(settings.variant, prior);
+            let score = |class: usize| likelihoods[class] + priors[class] as f32;
+            let best = |among: Range<usize>| among.map(score).fold(f32x8::NEG_INFINITY, f32x8::fast_max);
+            // Of equals, the first class leads.
+            let own = score(class);
+            (own.simd_gt(best(0..class)) & own.simd_ge(best(class..priors.len()))).to_bitmask() as u16
+        };
+        priors.iter().rev().fold(0, |bits, prior| bits << LANES | wins_with(prior))
+    }
+
+    fn likelihoods<T: Real>(&self, settings: &Settings, alpha: T, ln: impl Fn(T) -> T) -> Vec<T> {
+        let formula = Formula::new(settings.variant, settings.balance, alpha, ln, &self.sizes);
+        let mut scores = vec![T::of(0.0); self.sizes.rows.len()];
+        if self.vector.is_empty() {
+            return scores;
+        }
+        let mut length = 0.0;
+        for entry in &self.vector {
+            let slot = &self.slots[self.slot_of[entry.feature as usize] as usize];
+            let counts = &self.counts[slot.counts.clone()];
+            let (shared, value) = (formula.shared(counts), T::of(f64::from(entry.value)));
+            length += f64::from(entry.value);
+            for count in counts {
+                let score = &mut scores[count.class as usize];
+                *score = *score + value * formula.correction(shared, count);
+            }
+        }
+        for (class, score) in scores.iter_mut().enumerate() {
+            *score = *score + T::of(length) * formula.class_part(class);
+        }
+        if settings.variant == Variant::Bernoulli {
+            self.add_absences(&formula, &mut scores);
+        }
+        scores
+    }
+
+    /// Bernoulli's base: the sum over the full counts, mended for those that changed.
+    fn add_absences<T: Real>(&self, formula: &Formula<T, impl Fn(T) -> T>, scores: &mut [T]) {
+        for (class, (score, spectrum)) in scores.iter_mut().zip(&self.source.spectra).enumerate() {
+            let term = |&(rows, n): &(u32, u32)| formula.absence(class, rows) * T::of(f64::from(n));
+            *score = spectrum.iter().map(term).fold(*score + formula.all_absent(class), T::add);
+        }
+        for slot in &self.slots {
+            let before = self.source.learned.counts.of(slot.feature);
+            for (old, new) in before.iter().zip(&self.counts[slot.counts.clone()]) {
+                let class = old.class as usize;
+                if old.rows != new.rows {
+                    scores[class] = scores[class] - formula.absence(class, old.rows)
+                        + formula.absence(class, new.rows);
+                }
+            }
+        }
+    }
+}
+
+/// The natural log of positive numbers, to about a millionth: tuning takes little else.
+#[inline]
+fn quick_ln(x: f32x8) -> f32x8 {
+    // x = m·2^e with m within a factor √2 of 1, and ln m = 2·atanh((m - 1) / (m + 1)).
+    const HALF_ROOT_TWO: i32 = 0x3f35_04f3;
+    let bits = x.to_array().map(|x| x.to_bits() as i32 - HALF_ROOT_TWO);
+    let e = f32x8::from(bits.map(|bits| (bits >> 23) as f32));
+    let m = f32x8::from(bits.map(|bits| f32::from_bits(((bits & 0x7f_ffff) + HALF_ROOT_TWO) as u32)));
+    let s = (m - 1.0) / (m + 1.0);
+    let square = s * s;
+    e * std::f32::consts::LN_2 + s * (2.0 + square * (0.666_556 + square * 0.412_02))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_log_is_close_to_the_true_one() {
+        for step in -2300..2300 {
+            let x = (step as f32 / 100.0).exp();
+            let error = f64::from(quick_ln(f32x8::splat(x)).to_array()[0]) - f64::from(x).ln();
+            assert!(error.abs() < 3e-6, "ln({x}) is off by {error}");
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The one scorer. Every model is additive: a class's score is a base plus one term a feature.
+
+use serde::{Deserialize, Serialize};
+
+use super::counts::Counts;
+use super::formula::{Formula, prior_terms};
+use super::{Settings, Variant};
+use crate::corpus::{Entry, Jagged};
+
+/// Sums of zero factors are inexact where feature values are fractions.
+const ZERO_TOLERANCE: f64 = 1e-9;
+
+/// A linear function from feature values to class scores.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Linear {
+    pub base: Vec<f64>,
+    pub class_parts: Vec<f64>,
+    pub feature_parts: Vec<f64>,
+    /// By feature: `(class, weight)`.
+    pub corrections: Jagged<(u32, f64)>,
+}
+
+impl Linear {
+    fn of_counts(counts: &Counts, settings: &Settings, ln: impl Fn(f64) -> f64) -> Self {
+        let Settings { variant, balance, alpha, .. } = *settings;
+        let formula = Formula::new(variant, balance, alpha, ln, &counts.sizes);
+        let classes = 0..counts.sizes.rows.len();
+        let mut base = vec![0.0; classes.len()];
+        if variant == Variant::Bernoulli {
+            base = classes.clone().map(|class| formula.all_absent(class)).collect();
+            for count in &counts.features.items {
+                base[count.class as usize] += formula.absence(count.class as usize, count.rows);
+            }
+        }
+        let mut feature_parts = Vec::with_capacity(counts.features.len());
+        let mut corrections = Jagged::with_capacity(counts.features.items.len());
+        for counts in counts.features.iter() {
+            let shared = formula.shared(counts);
+            feature_parts.push(formula.feature_part(shared));
+            let correct = |count: &_| formula.correction(shared, count);
+            corrections.items.extend(counts.iter().map(|count| (count.class, correct(count))));
+            corrections.close();
+        }
+        let class_parts = classes.map(|class| formula.class_part(class)).collect();
+        Self { base, class_parts, feature_parts, corrections }
+    }
+
+    /// Adds the terms of `vector` to `scores`.
+    fn add_terms(&self, vector: &[Entry], scores: &mut [f64]) {
+        let (mut length, mut shared) = (0.0, 0.0);
+        for entry in vector {
+            let value = f64::from(entry.value);
+            length += value;
+            shared += value * self.feature_parts[entry.feature as usize];
+            for &(class, weight) in self.corrections.get(entry.feature as usize) {
+                scores[class as usize] += value * weight;
+            }
+        }
+        for (score, part) in scores.iter_mut().zip(&self.class_parts) {
+            *score += shared + length * part;
+        }
+    }
+
+    /// Replaces `scores` with those of `vector`.
+    pub fn score(&self, vector: &[Entry], scores: &mut Vec<f64>) {
+        scores.clone_from(&self.base);
+        self.add_terms(vector, scores);
+    }
+
+    /// Whether a value read from a file can be indexed safely.
+    pub fn is_sound(&self, classes: usize, features: usize) -> bool {
+        (self.base.len(), self.class_parts.len()) == (classes, classes)
+            && self.corrections.is_sound()
+            && (self.feature_parts.len(), self.corrections.len()) == (features, features)
+            && self.corrections.items.iter().all(|&(class, _)| (class as usize) < classes)
+    }
+}
+
+/// A model's weights, smoothed and in log space.
+#[derive(Debug)]
+pub struct Weights {
+    pub linear: Linear,
+    /// With alpha 0, the number of factors that are zero, which `linear` leaves out. Minus
+    /// infinity could not be split into parts that add up.
+    zeros: Option<Linear>,
+}
+
+impl From<Linear> for Weights {
+    fn from(linear: Linear) -> Self {
+        Self { linear, zeros: None }
+    }
+}
+
+impl Weights {
+    pub fn of_counts(counts: &Counts, settings: &Settings) -> Self {
+        let mut linear = Linear::of_counts(counts, settings, |x| if x > 0.0 { x.ln() } else { 0.0 });
+        let priors = prior_terms(settings.variant, settings.prior, &counts.sizes.rows);
+        linear.base.iter_mut().zip(priors).for_each(|(base, prior)| *base += prior);
+        let is_zero = |x| if x > 0.0 { 0.0 } else { 1.0 };
+        let zeros = (settings.alpha == 0.0).then(|| Linear::of_counts(counts, settings, is_zero));
+        Self { linear, zeros }
+    }
+
+    /// Replaces `scores` with those of `vector`: minus infinity for a class that is ruled out.
+    pub fn score(&self, vector: &[Entry], scores: &mut Vec<f64>) {
+        self.linear.score(vector, scores);
+        if let Some(table) = &self.zeros {
+            let mut zeros = Vec::new();
+            table.score(vector, &mut zeros);
+            // The complement variant divides by its zeros: the class with the most wins outright.
+            let possible = zeros.iter().zip(&*scores).filter(|(_, score)| score.is_finite());
+            let allowed = possible.map(|(&zeros, _)| zeros).fold(0.0, f64::min) + ZERO_TOLERANCE;
+            for (score, _) in scores.iter_mut().zip(zeros).filter(|&(_, zeros)| zeros > allowed) {
+                *score = f64::NEG_INFINITY;
+            }
+        }
+    }
+
+    /// What `vector` adds to each class's base: minus infinity where it has a zero factor.
+    pub fn terms(&self, vector: &[Entry]) -> Vec<f64> {
+        let terms_of = |linear: &Linear| {
+            let mut terms = vec![0.0; linear.base.len()];
+            linear.add_terms(vector, &mut terms);
+            terms
+        };
+        let mut terms = terms_of(&self.linear);
+        for (term, zeros) in terms.iter_mut().zip(self.zeros.iter().flat_map(terms_of)) {
+            if zeros > ZERO_TOLERANCE {
+                *term = f64::NEG_INFINITY;
+            }
+        }
+        terms
+    }
+}
