@@ -90,7 +90,8 @@ fn min_count_counts_occurrences_and_not_rows() {
 #[test]
 fn s1_a_word_said_100000_times_gives_finite_probabilities() {
     for variant in ["multinomial", "complement", "bernoulli", "nbsvm"] {
-        let found = probabilities(&fit(CHINA, &format!("model={variant}")), &"Tokyo ".repeat(100_000));
+        let found =
+            probabilities(&fit(CHINA, &format!("model={variant}")), &"Tokyo ".repeat(100_000));
         assert_close(&[found.iter().sum()], &[1.0], 1e-12);
     }
 }

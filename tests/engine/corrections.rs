@@ -8,7 +8,8 @@ use bayeslens::{Correction, Lab, Progress};
 use crate::support::*;
 
 fn corrections() -> [Correction; 2] {
-    let teach = Correction::Teach { texts: vec!["=brand new, \"words\"".into()], class: "c1".into() };
+    let teach =
+        Correction::Teach { texts: vec!["=brand new, \"words\"".into()], class: "c1".into() };
     [Correction::Relabel { row: 0, class: "c2".into() }, teach]
 }
 
@@ -47,7 +48,8 @@ fn corrections_leave_the_split_as_it_was_and_can_be_undone() {
     let mut lab = lab(&topics(100, 3, 2));
     let before = train(&mut lab, "");
     let held_out = before.answers[0];
-    let relabel = Correction::Relabel { row: held_out.row, class: format!("c{}", (held_out.actual + 1) % 3) };
+    let relabel =
+        Correction::Relabel { row: held_out.row, class: format!("c{}", (held_out.actual + 1) % 3) };
     lab.correct(&[relabel, corrections()[1].clone()]);
     let after = train(&mut lab, "");
     assert!(after.answers.iter().map(|a| a.row).eq(before.answers.iter().map(|a| a.row)));

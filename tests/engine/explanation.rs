@@ -10,14 +10,16 @@ fn a1_can_be_checked_by_hand() {
     let model = fit(CHINA, "");
     let explanation = model.explain(&[CHINA_QUERY]);
     let fractions = |class| -> Vec<_> {
-        let fractions = explanation.features.iter().map(|e| model.fraction(e.feature, class).unwrap());
+        let fractions =
+            explanation.features.iter().map(|e| model.fraction(e.feature, class).unwrap());
         fractions.map(|fraction| (fraction.numerator, fraction.denominator)).collect()
     };
     assert_eq!(fractions(1), [(6.0, 14.0), (1.0, 14.0), (1.0, 14.0)]);
     assert_eq!(fractions(0), [(2.0, 9.0); 3]);
     let products = [0.25 * (2.0f64 / 9.0).powi(5), 0.75 * (3.0f64 / 7.0).powi(3) / 196.0];
     assert_close(&explanation.scores, &products.map(f64::ln), 1e-12);
-    let trace: Vec<_> = model.trace(&[CHINA_QUERY]).iter().map(|step| step.probabilities[1]).collect();
+    let trace: Vec<_> =
+        model.trace(&[CHINA_QUERY]).iter().map(|step| step.probabilities[1]).collect();
     assert_close(&trace, &[0.8526, 0.9178, 0.9556, 0.8737, 0.6898], 5e-5);
 }
 
@@ -55,7 +57,8 @@ fn base_plus_contributions_is_the_log_odds_of_the_percentages() {
 
 #[test]
 fn a_held_out_row_gets_the_same_answer_as_a_query() {
-    let rows: String = topics(120, 3, 2).lines().map(|row| row.replacen(' ', ",", 1) + "\n").collect();
+    let rows: String =
+        topics(120, 3, 2).lines().map(|row| row.replacen(' ', ",", 1) + "\n").collect();
     for settings in ["plain weight.title=5", "weight.title=0.5 ngrams=2", "model=nbsvm"] {
         let trained = train(&mut lab_of("label,title,text", &rows, None), settings);
         assert!(trained.answers.len() > 20);

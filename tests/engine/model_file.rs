@@ -25,14 +25,23 @@ fn refusal(bytes: &[u8]) -> String {
 #[test]
 fn every_kind_of_model_opens_as_it_was_saved_and_saves_the_same_bytes_each_time() {
     let rows = topics(100, 3, 1);
-    let kinds = ["", "plain alpha=0", "model=bernoulli", "model=nbsvm", "weighting=tfidf ngrams=3 pieces=on"];
+    let kinds = [
+        "",
+        "plain alpha=0",
+        "model=bernoulli",
+        "model=nbsvm",
+        "weighting=tfidf ngrams=3 pieces=on",
+    ];
     for settings in kinds {
         let trained = train(&mut lab(&rows), settings);
         let bytes = saved(&trained);
         assert_eq!(bytes, saved(&train(&mut lab(&rows), settings)));
         let opened = ModelFile::from_bytes(&bytes).unwrap();
         assert_eq!(opened.evaluation, trained.evaluation);
-        assert_eq!(opened.model.top_words(1, Rank::Confident, 9), trained.model.top_words(1, Rank::Confident, 9));
+        assert_eq!(
+            opened.model.top_words(1, Rank::Confident, 9),
+            trained.model.top_words(1, Rank::Confident, 9)
+        );
         for query in rows.lines().take(10) {
             assert_eq!(opened.model.predict(query), trained.model.predict(query));
         }
@@ -41,7 +50,8 @@ fn every_kind_of_model_opens_as_it_was_saved_and_saves_the_same_bytes_each_time(
 
 #[test]
 fn a_model_holds_no_word_of_a_test_file() {
-    let trained = train(&mut lab_of("label,text", "a,red\nb,blue\n", Some("a,red secret\n")), "pieces=on");
+    let trained =
+        train(&mut lab_of("label,text", "a,red\nb,blue\n", Some("a,red secret\n")), "pieces=on");
     let bytes = String::from_utf8_lossy(&saved(&trained)).into_owned();
     assert!(bytes.contains("blue") && !bytes.contains("sec"));
 }
@@ -67,7 +77,10 @@ fn f6_any_cut_or_flipped_bit_is_noticed() {
 fn the_loader_never_panics_even_when_the_checksum_fits() {
     let kinds = ["model=bernoulli alpha=0", "model=nbsvm weighting=tfidf ngrams=2 pieces=on"];
     let models = kinds.map(|settings| saved(&train(&mut lab(CHINA), settings)));
-    let edits = prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![0..8u8, any::<u8>()]), 1..4);
+    let edits = prop::collection::vec(
+        (any::<prop::sample::Index>(), prop_oneof![0..8u8, any::<u8>()]),
+        1..4,
+    );
     proptest!(seeded(2000), |(kind in 0..2usize, edits in edits, noise: Vec<u8>)| {
         prop_assert!(ModelFile::from_bytes(&noise).is_err());
         let mut bytes = models[kind].clone();

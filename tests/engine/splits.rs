@@ -51,7 +51,10 @@ fn l7_copies_cannot_vouch_for_each_other_even_in_tuning() {
         let trained = train(&mut lab, settings);
         assert!(trained.evaluation.scores.accuracy < 0.7, "{settings}");
         assert!(trained.tuning.is_none_or(|tuning| tuning.accuracy < 0.7));
-        assert_eq!((trained.evaluation.counts.repeated, trained.evaluation.counts.overlap), (800, 0));
+        assert_eq!(
+            (trained.evaluation.counts.repeated, trained.evaluation.counts.overlap),
+            (800, 0)
+        );
     }
 }
 
@@ -79,8 +82,12 @@ fn a_tiny_file_trains_on_every_row_and_is_scored_by_leave_one_out() {
 fn excluded_classes_are_counted_and_too_few_classes_or_texts_are_refused() {
     let mut lab = lab(&(distinct("a", 3) + &distinct("b", 3) + &distinct("c", 4)));
     let trained = train(&mut lab, "exclude=B");
-    assert_eq!((trained.model.classes().join(" "), trained.evaluation.counts.excluded), ("a c".into(), 3));
-    let mut refusal = |settings| lab.train(&options(settings), &Progress::new()).err().unwrap().to_string();
+    assert_eq!(
+        (trained.model.classes().join(" "), trained.evaluation.counts.excluded),
+        ("a c".into(), 3)
+    );
+    let mut refusal =
+        |settings| lab.train(&options(settings), &Progress::new()).err().unwrap().to_string();
     assert!(refusal("exclude=a exclude=b").contains("two classes"));
     assert!(refusal("folds=11").contains("too few for 11 folds"));
     assert!(refusal("split=999:1").contains("no row is left"));
@@ -94,7 +101,10 @@ fn a_sweep_says_how_it_scored_and_never_looks_at_a_test_row() {
         let mut lab = lab_of("label,text", &rows, Some(test));
         lab.sweep(&options(settings), &axes, &Progress::new()).unwrap()
     };
-    let methods = [("", "5-fold cross-validation within the training rows"), ("split=6:2:2", "the validation rows")];
+    let methods = [
+        ("", "5-fold cross-validation within the training rows"),
+        ("split=6:2:2", "the validation rows"),
+    ];
     for (settings, method) in methods {
         let found = sweep(&topics(50, 3, 5), settings);
         assert_eq!(found, sweep("c0,something else\n", settings));
@@ -105,11 +115,13 @@ fn a_sweep_says_how_it_scored_and_never_looks_at_a_test_row() {
 #[test]
 fn a_sweep_by_folds_scores_what_training_by_folds_does() {
     let mut lab = lab(&topics(200, 3, 4));
-    let axes = ["weighting", "ngrams"].map(|name| Axis { setting: name.into(), values: Vec::new() });
+    let axes =
+        ["weighting", "ngrams"].map(|name| Axis { setting: name.into(), values: Vec::new() });
     let sweep = lab.sweep(&options("plain folds=3"), &axes, &Progress::new()).unwrap();
     assert_eq!(sweep.points.len(), 9);
     for point in sweep.points {
-        let settings = format!("plain folds=3 weighting={} ngrams={}", point.values[0], point.values[1]);
+        let settings =
+            format!("plain folds=3 weighting={} ngrams={}", point.values[0], point.values[1]);
         assert_eq!(point.scores, train(&mut lab, &settings).evaluation.scores);
     }
 }

@@ -14,7 +14,8 @@ fn the_test_rows_labels_change_no_setting_and_no_weight() {
     let (rows, test) = (topics(300, 3, 1), topics(100, 3, 2));
     let relabelled = test.replace("c0,", "c1,").replace("c2,", "c0,");
     for settings in ["", "model=nbsvm"] {
-        let [a, b] = [&test, &relabelled].map(|test| train(&mut lab_of("label,text", &rows, Some(test)), settings));
+        let [a, b] = [&test, &relabelled]
+            .map(|test| train(&mut lab_of("label,text", &rows, Some(test)), settings));
         assert_ne!(a.evaluation.scores, b.evaluation.scores);
         assert_eq!((a.model.settings(), a.tuning), (b.model.settings(), b.tuning));
         let [a, b] = [a, b].map(|trained| trained.model.explain(&[&rows]));
@@ -38,7 +39,9 @@ fn results_do_not_depend_on_the_number_of_threads() {
 
 #[test]
 fn tuning_finds_word_pairs_where_only_order_tells_and_stays_plain_where_nothing_helps() {
-    let rows = |a: &str, b: &str| -> String { (0..60).map(|n| format!("a,{a} p{n}\nb,{b} q{n}\n")).collect() };
+    let rows = |a: &str, b: &str| -> String {
+        (0..60).map(|n| format!("a,{a} p{n}\nb,{b} q{n}\n")).collect()
+    };
     let ordered = train(&mut lab(&rows("dog bites man", "man bites dog")), "");
     assert_eq!((ordered.model.settings().ngrams, ordered.evaluation.scores.accuracy), (2, 1.0));
     assert!(ordered.tuning.unwrap().plain_accuracy <= 0.5);
@@ -48,7 +51,8 @@ fn tuning_finds_word_pairs_where_only_order_tells_and_stays_plain_where_nothing_
 
 #[test]
 fn a_named_setting_is_fixed() {
-    let trained = train(&mut lab(&topics(200, 3, 4)), "model=bernoulli alpha=7 ngrams=3 prior=uniform");
+    let trained =
+        train(&mut lab(&topics(200, 3, 4)), "model=bernoulli alpha=7 ngrams=3 prior=uniform");
     let settings = trained.model.settings();
     let found = (settings.variant, settings.alpha, settings.ngrams, settings.prior);
     assert_eq!(found, (Variant::Bernoulli, 7.0, 3, Prior::Uniform));
@@ -67,8 +71,20 @@ fn pinned_options_give_the_tuned_model_again() {
 fn a_lab_that_has_been_used_gives_what_a_fresh_one_does() {
     let rows = topics(150, 4, 6);
     let mut used = lab(&rows);
-    let changes = ["plain", "", "alpha=3", "plain ngrams=2", "plain exclude=c1", "plain seed=2", "folds=3",
-        "plain model=bernoulli", "plain min-count=9", "plain weight.text=3", "model=nbsvm", "plain"];
+    let changes = [
+        "plain",
+        "",
+        "alpha=3",
+        "plain ngrams=2",
+        "plain exclude=c1",
+        "plain seed=2",
+        "folds=3",
+        "plain model=bernoulli",
+        "plain min-count=9",
+        "plain weight.text=3",
+        "model=nbsvm",
+        "plain",
+    ];
     for settings in changes {
         let cancelled = Progress::new();
         cancelled.cancel();

@@ -29,7 +29,9 @@ fn a_stem_is_shown_in_its_commonest_form_with_its_counts_and_rows() {
 #[test]
 fn pairs_are_listed_only_in_scripts_without_spaces() {
     let model = fit("a,足球\nb,green tea\n", "ngrams=2");
-    let words = |class| -> Vec<_> { model.top_words(class, Rank::Confident, 9).into_iter().map(|w| w.word).collect() };
+    let words = |class| -> Vec<_> {
+        model.top_words(class, Rank::Confident, 9).into_iter().map(|w| w.word).collect()
+    };
     assert_eq!(words(0), ["足", "球", "足球"]);
     assert_eq!(words(1), ["green", "tea"]);
 }
