@@ -49,7 +49,8 @@ pub fn first_copies(corpus: &Corpus) -> Vec<u32> {
 fn first_equals(rows: &[u32], hashes: &[u64], same: impl Fn(u32, u32) -> bool) -> Vec<u32> {
     let mut seen: HashTable<u32> = HashTable::with_capacity(rows.len());
     let first_of = |(position, (&row, &hash)): (u32, (&u32, &u64))| {
-        let equal = |&other: &u32| hashes[other as usize] == hash && same(rows[other as usize], row);
+        let equal =
+            |&other: &u32| hashes[other as usize] == hash && same(rows[other as usize], row);
         let entry = seen.entry(hash, equal, |&other| hashes[other as usize]);
         rows[*entry.or_insert(position).get() as usize]
     };

@@ -104,7 +104,11 @@ impl<'a> Key<'a> {
 
     #[inline(always)]
     fn hash(self, hasher: &DefaultHashBuilder) -> u64 {
-        if self.bytes.len() <= HEAD { hasher.hash_one(self.head) } else { hasher.hash_one(self.bytes) }
+        if self.bytes.len() <= HEAD {
+            hasher.hash_one(self.head)
+        } else {
+            hasher.hash_one(self.bytes)
+        }
     }
 }
 
@@ -233,7 +237,8 @@ mod tests {
 
     #[test]
     fn words_that_share_sixteen_bytes_stay_apart() {
-        let text = "internationalisation internationalisatiom internationalisa internationalisation";
+        let text =
+            "internationalisation internationalisatiom internationalisa internationalisation";
         let mut dictionary = Dictionary::default();
         let ids = [0..20, 21..41, 42..58, 59..79].map(|span| dictionary.intern(text, span));
         assert_eq!(ids, [0, 1, 2, 0]);

@@ -67,9 +67,8 @@ impl Features {
                 stream.extend(words.filter(|&word| word != REMOVED).chain([UNKNOWN]));
             }
         }
-        let learn_phrases = move |words| {
-            Phrases::learn(&stream, words, recipe.ngrams, recipe.min_count, progress)
-        };
+        let learn_phrases =
+            move |words| Phrases::learn(&stream, words, recipe.ngrams, recipe.min_count, progress);
         let learn_pieces = || {
             let seen = occurrences.iter().enumerate().filter(|&(_, &n)| recipe.pieces && n > 0);
             let seen = seen.filter_map(|(spelling, &n)| Some((terms.kept_word(spelling)?, n)));
@@ -95,7 +94,8 @@ impl Features {
             }
         }
         let shards = batches(rows.len()).into_par_iter().map(|batch| {
-            let tokens: usize = rows[batch.clone()].iter().flat_map(used_cells).map(<[_]>::len).sum();
+            let tokens: usize =
+                rows[batch.clone()].iter().flat_map(used_cells).map(<[_]>::len).sum();
             let mut vectors = Jagged::with_capacity(tokens * recipe.ngrams);
             for &row in &rows[batch.clone()] {
                 progress.check()?;

@@ -124,7 +124,12 @@ impl FeatureSpace {
     }
 
     /// Adds one list to `pieces`: the known pieces of a word, if there is one.
-    pub(super) fn push_pieces(&self, word: Option<&str>, cutter: &mut Cutter, pieces: &mut Jagged<u32>) {
+    pub(super) fn push_pieces(
+        &self,
+        word: Option<&str>,
+        cutter: &mut Cutter,
+        pieces: &mut Jagged<u32>,
+    ) {
         if let Some(word) = word {
             let first = self.first_piece();
             cutter.cut(word, |text, span| {
@@ -178,7 +183,12 @@ impl FeatureSpace {
     }
 
     /// Gives `found` the pairs of `words`, then their triples, and so on.
-    fn for_each_length(&self, words: &mut Vec<u32>, phrases: &mut Vec<u32>, mut found: impl FnMut(&[u32])) {
+    fn for_each_length(
+        &self,
+        words: &mut Vec<u32>,
+        phrases: &mut Vec<u32>,
+        mut found: impl FnMut(&[u32]),
+    ) {
         // A removed word leaves no gap; an unknown one does.
         words.retain(|&word| word != REMOVED);
         phrases.clone_from(words);

@@ -40,26 +40,38 @@ impl Lab {
         let sample = pipeline.sample(examples)?;
         progress.begin(Stage::Scoring, sample.len())?;
         let mode = knob("AUD", 0.0);
-        let mut suspects = sample.leave_out(0..sample.len(), &source, progress, |text, remainder, found| {
-            let scored = model.scored(remainder.score(settings), remainder.length());
-            let Some(suggested) = scored.leader().filter(|_| scored.known) else { return };
-            let probabilities = scored.probabilities();
-            for &position in sample.copies(text) {
-                let label = examples.labels[position as usize] as usize;
-                // A class with no other row cannot vouch for this one, or dispute it.
-                if scored.scores[label].is_finite() && scored.scores[label] < scored.scores[suggested] {
-                    let suspect = Suspect {
-                        row: examples.rows[position as usize] as usize,
-                        label,
-                        suggested,
-                        probability: probabilities[suggested],
-                        label_probability: probabilities[label],
-                    };
-                    let gap = scored.scores[suggested] - scored.scores[label];
-                    found.push((if mode == 0.0 { scored.scale * gap } else if mode == 1.0 { gap } else { -probabilities[label] }, suspect));
+        let mut suspects =
+            sample.leave_out(0..sample.len(), &source, progress, |text, remainder, found| {
+                let scored = model.scored(remainder.score(settings), remainder.length());
+                let Some(suggested) = scored.leader().filter(|_| scored.known) else { return };
+                let probabilities = scored.probabilities();
+                for &position in sample.copies(text) {
+                    let label = examples.labels[position as usize] as usize;
+                    // A class with no other row cannot vouch for this one, or dispute it.
+                    if scored.scores[label].is_finite()
+                        && scored.scores[label] < scored.scores[suggested]
+                    {
+                        let suspect = Suspect {
+                            row: examples.rows[position as usize] as usize,
+                            label,
+                            suggested,
+                            probability: probabilities[suggested],
+                            label_probability: probabilities[label],
+                        };
+                        let gap = scored.scores[suggested] - scored.scores[label];
+                        found.push((
+                            if mode == 0.0 {
+                                scored.scale * gap
+                            } else if mode == 1.0 {
+                                gap
+                            } else {
+                                -probabilities[label]
+                            },
+                            suspect,
+                        ));
+                    }
                 }
-            }
-        })?;
+            })?;
         suspects.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.row.cmp(&b.1.row)));
         Ok(suspects.into_iter().map(|(_, suspect)| suspect).collect())
     }

@@ -16,7 +16,8 @@ impl<K: PartialEq, V> Cache<K, V> {
     /// The value for `key`, made now if it is not remembered. A failure leaves nothing behind.
     pub fn get<E>(&self, key: K, make: impl FnOnce() -> Result<V, E>) -> Result<Arc<V>, E> {
         let mut entries = self.entries();
-        let found = entries.iter().position(|(known, _)| *known == key).map(|at| entries.remove(at));
+        let found =
+            entries.iter().position(|(known, _)| *known == key).map(|at| entries.remove(at));
         // Room is made first, so that the old value and the new are never both in memory.
         let surplus = (entries.len() + 1).saturating_sub(self.capacity);
         entries.drain(..surplus);

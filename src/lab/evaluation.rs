@@ -109,13 +109,36 @@ impl Evaluation {
         let foreign: Vec<_> = foreign.iter().filter(|class| class.support > 0).collect();
         let foreign_rows = foreign.iter().map(|class| class.support).sum();
         let all_zero = test - self.confusion.cells().iter().map(|cell| cell.count).sum::<usize>();
-        let together = if self.method == Method::TestFile { "" } else { "; copies stay on one side" };
+        let together =
+            if self.method == Method::TestFile { "" } else { "; copies stay on one side" };
         let notices = [
-            (repeated, format!("{} an earlier text{together}", rows(repeated, "repeats", "repeat"))),
+            (
+                repeated,
+                format!("{} an earlier text{together}", rows(repeated, "repeats", "repeat")),
+            ),
             (overlap, format!("{} with the training rows", tested(overlap, "overlaps", "overlap"))),
-            (no_known_word, format!("{} no known word: scored as the priors' guess", tested(no_known_word, "has", "have"))),
-            (all_zero, format!("{} zero in every class: counted as wrong", tested(all_zero, "scores", "score"))),
-            (foreign_rows, format!("{} a class that training lacks ({}): counted as wrong", tested(foreign_rows, "has", "have"), list(&foreign))),
+            (
+                no_known_word,
+                format!(
+                    "{} no known word: scored as the priors' guess",
+                    tested(no_known_word, "has", "have")
+                ),
+            ),
+            (
+                all_zero,
+                format!(
+                    "{} zero in every class: counted as wrong",
+                    tested(all_zero, "scores", "score")
+                ),
+            ),
+            (
+                foreign_rows,
+                format!(
+                    "{} a class that training lacks ({}): counted as wrong",
+                    tested(foreign_rows, "has", "have"),
+                    list(&foreign)
+                ),
+            ),
             (untested.len(), format!("untested, with no held-out row: {}", list(&untested))),
             (edited, format!("{} an edited label", tested(edited, "has", "have"))),
         ];

@@ -137,9 +137,14 @@ pub(super) fn class_scores(answers: &[Answer], classes: &[String]) -> Vec<ClassS
 
 impl Confusion {
     pub(super) fn new(answers: &[Answer]) -> Self {
-        let mut pairs: Vec<_> = answers.iter().filter_map(|a| Some((a.actual, a.predicted?))).collect();
+        let mut pairs: Vec<_> =
+            answers.iter().filter_map(|a| Some((a.actual, a.predicted?))).collect();
         pairs.sort_unstable();
-        let cell = |run: &[(usize, usize)]| Cell { actual: run[0].0, predicted: run[0].1, count: run.len() };
+        let cell = |run: &[(usize, usize)]| Cell {
+            actual: run[0].0,
+            predicted: run[0].1,
+            count: run.len(),
+        };
         Self(pairs.chunk_by(|a, b| a == b).map(cell).collect())
     }
 
@@ -150,13 +155,15 @@ impl Confusion {
 
     /// The number of rows of class `actual` that were answered with `predicted`.
     pub fn count(&self, actual: usize, predicted: usize) -> usize {
-        let found = self.0.binary_search_by_key(&(actual, predicted), |cell| (cell.actual, cell.predicted));
+        let found =
+            self.0.binary_search_by_key(&(actual, predicted), |cell| (cell.actual, cell.predicted));
         found.map_or(0, |at| self.0[at].count)
     }
 
     /// The cells off the diagonal, fullest first.
     pub fn worst(&self) -> Vec<Cell> {
-        let mut cells: Vec<_> = self.0.iter().copied().filter(|c| c.actual != c.predicted).collect();
+        let mut cells: Vec<_> =
+            self.0.iter().copied().filter(|c| c.actual != c.predicted).collect();
         cells.sort_by_key(|cell| Reverse(cell.count));
         cells
     }
@@ -165,12 +172,17 @@ impl Confusion {
 pub(super) fn reliability(answers: &[Answer]) -> Vec<Bin> {
     let mut bins = [(0.0, 0, 0); BINS];
     for answer in answers {
-        let (sum, right, rows) = &mut bins[((answer.probability * BINS as f64) as usize).min(BINS - 1)];
+        let (sum, right, rows) =
+            &mut bins[((answer.probability * BINS as f64) as usize).min(BINS - 1)];
         *sum += answer.probability;
         *right += usize::from(answer.is_right());
         *rows += 1;
     }
-    let bin = |(sum, right, rows)| Bin { confidence: sum / rows as f64, accuracy: share(right, rows), rows };
+    let bin = |(sum, right, rows)| Bin {
+        confidence: sum / rows as f64,
+        accuracy: share(right, rows),
+        rows,
+    };
     bins.into_iter().filter(|&(_, _, rows)| rows > 0).map(bin).collect()
 }
 
@@ -181,7 +193,8 @@ pub(super) fn calibration_error(bins: &[Bin]) -> f64 {
 
 pub(super) fn thresholds(answers: &[Answer]) -> Vec<Threshold> {
     let at = |probability: f64| {
-        let sure = answers.iter().filter(|answer| answer.known && answer.probability >= probability);
+        let sure =
+            answers.iter().filter(|answer| answer.known && answer.probability >= probability);
         let coverage = share(sure.clone().count(), answers.len());
         Threshold { probability, coverage, accuracy: accuracy(sure) }
     };
@@ -193,8 +206,20 @@ mod tests {
     use super::*;
 
     fn answers() -> Vec<Answer> {
-        let rows = [(0, Some(0), 0.9), (0, Some(0), 0.9), (0, Some(1), 0.9), (1, Some(1), 0.62), (1, None, 0.0)];
-        let answer = |(actual, predicted, probability)| Answer { row: 0, actual, predicted, probability, known: true };
+        let rows = [
+            (0, Some(0), 0.9),
+            (0, Some(0), 0.9),
+            (0, Some(1), 0.9),
+            (1, Some(1), 0.62),
+            (1, None, 0.0),
+        ];
+        let answer = |(actual, predicted, probability)| Answer {
+            row: 0,
+            actual,
+            predicted,
+            probability,
+            known: true,
+        };
         rows.map(answer).to_vec()
     }
 

@@ -127,11 +127,17 @@ impl Lab {
             Some(pipeline) => pipeline,
             empty => {
                 let text = |row, column| rows.text(row, column);
-                empty.insert(Pipeline::new(Corpus::new(rows.count(), columns.len(), text, progress)?))
+                empty.insert(Pipeline::new(Corpus::new(
+                    rows.count(),
+                    columns.len(),
+                    text,
+                    progress,
+                )?))
             }
         };
         let request = Request::new(options);
-        let plan = self.plans.get(request.clone(), || Plan::new(rows, &pipeline.corpus, &request))?;
+        let plan =
+            self.plans.get(request.clone(), || Plan::new(rows, &pipeline.corpus, &request))?;
         Ok(Run { pipeline, choices: &self.choices, plan, options, progress })
     }
 }

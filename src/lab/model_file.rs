@@ -58,7 +58,10 @@ impl ModelFile {
             version <= VERSION,
             "the model is in a newer format ({version}) than this bayeslens reads ({VERSION}): upgrade bayeslens"
         );
-        ensure!(version == VERSION && crc32fast::hash(contents) == u32::from_le_bytes(*checksum), DAMAGED);
+        ensure!(
+            version == VERSION && crc32fast::hash(contents) == u32::from_le_bytes(*checksum),
+            DAMAGED
+        );
         let (stored, evaluation, source): (Stored, Evaluation, String) =
             postcard::from_bytes(contents).ok().context(DAMAGED)?;
         let model = stored.into_model().filter(|model| evaluation.is_sound(model.classes().len()));

@@ -151,7 +151,8 @@ mod tests {
     #[test]
     fn bad_values_are_refused_and_change_nothing() {
         let mut options = Options::default();
-        let bad = [("alpha", "-1"), ("alpha", "NaN"), ("ngrams", "0"), ("split", "80"), ("stem", "y")];
+        let bad =
+            [("alpha", "-1"), ("alpha", "NaN"), ("ngrams", "0"), ("split", "80"), ("stem", "y")];
         for (name, value) in bad {
             assert!(options.set(name, value).unwrap_err().to_string().starts_with(name));
         }

@@ -47,19 +47,32 @@ impl Pipeline {
     }
 
     pub fn sample(&self, examples: &Examples) -> Result<Arc<Sample>, Cancelled> {
-        self.samples.get(Arc::clone(&examples.rows), || Ok(Sample::new(&self.corpus, &examples.rows)))
+        self.samples
+            .get(Arc::clone(&examples.rows), || Ok(Sample::new(&self.corpus, &examples.rows)))
     }
 
-    pub fn features(&self, examples: &Examples, settings: &Settings, progress: &Progress) -> Result<Arc<Features>, Cancelled> {
+    pub fn features(
+        &self,
+        examples: &Examples,
+        settings: &Settings,
+        progress: &Progress,
+    ) -> Result<Arc<Features>, Cancelled> {
         let recipe = settings.recipe(&examples.names.columns);
         self.features.get((Arc::clone(&examples.rows), recipe.clone()), || {
             progress.begin(Stage::Preparing, examples.rows.len())?;
-            let terms = self.terms.get(recipe.words.clone(), || Ok(Terms::new(&self.corpus, &recipe.words)))?;
+            let terms = self
+                .terms
+                .get(recipe.words.clone(), || Ok(Terms::new(&self.corpus, &recipe.words)))?;
             Features::new(&self.corpus, &terms, &examples.rows, &recipe, progress)
         })
     }
 
-    pub fn count(&self, examples: &Examples, settings: &Settings, progress: &Progress) -> Result<Counted, Cancelled> {
+    pub fn count(
+        &self,
+        examples: &Examples,
+        settings: &Settings,
+        progress: &Progress,
+    ) -> Result<Counted, Cancelled> {
         let features = self.features(examples, settings, progress)?;
         let weighting = settings.effective_weighting();
         let key = (examples.clone(), features.space.recipe().clone(), weighting);
@@ -73,11 +86,22 @@ impl Pipeline {
         Ok(Counted { features, learned })
     }
 
-    pub fn model(&self, examples: &Examples, settings: &Settings, progress: &Progress) -> Result<Arc<Model>, Cancelled> {
+    pub fn model(
+        &self,
+        examples: &Examples,
+        settings: &Settings,
+        progress: &Progress,
+    ) -> Result<Arc<Model>, Cancelled> {
         self.models.get((examples.clone(), settings.clone()), || {
             let counted = self.count(examples, settings, progress)?;
             let sample = settings.calibrate.then(|| self.sample(examples)).transpose()?;
-            let job = trials::Job { corpus: &self.corpus, examples, counted: &counted, settings, progress };
+            let job = trials::Job {
+                corpus: &self.corpus,
+                examples,
+                counted: &counted,
+                settings,
+                progress,
+            };
             match settings.variant {
                 Variant::Nbsvm => job.svm(sample.as_deref()),
                 _ => job.naive_bayes(sample.as_deref()),

@@ -107,8 +107,15 @@ impl Plan {
             train: train.len(),
             validation: validation.len(),
             repeated: pool.len() - distinct,
-            overlap: test.iter().filter(|&&row| trained_texts[corpus.first_copy(row) as usize]).count(),
-            edited: rows.corrected.keys().filter(|&&row| scored.binary_search(&(row as u32)).is_ok()).count(),
+            overlap: test
+                .iter()
+                .filter(|&&row| trained_texts[corpus.first_copy(row) as usize])
+                .count(),
+            edited: rows
+                .corrected
+                .keys()
+                .filter(|&&row| scored.binary_search(&(row as u32)).is_ok())
+                .count(),
             ..RowCounts::default()
         };
         let examples = |rows: Vec<u32>| Examples {
@@ -141,7 +148,11 @@ impl Plan {
     ) -> Result<impl ExactSizeIterator<Item = (Examples, Vec<u32>)>> {
         let (data, rows) = (self.rows.data(), &self.train.rows);
         let from_data = &rows[..rows.partition_point(|&row| (row as usize) < data.len())];
-        let strata = Strata::new(group_copies(corpus, from_data), &pick(data.labels(), from_data), self.seed);
+        let strata = Strata::new(
+            group_copies(corpus, from_data),
+            &pick(data.labels(), from_data),
+            self.seed,
+        );
         let mut folds = count.map_or_else(|| strata.one_fold_each(), |count| strata.folds(count));
         let filled = folds.iter().filter(|&&fold| fold != NO_FOLD).max().map_or(0, |last| last + 1);
         ensure!(
@@ -156,7 +167,10 @@ impl Plan {
                 rows.map(|(&row, _)| row).collect()
             };
             let (rows, names) = (side(false), Arc::clone(&self.train.names));
-            (Examples { labels: pick(&self.labels, &rows).into(), rows: rows.into(), names }, side(true))
+            (
+                Examples { labels: pick(&self.labels, &rows).into(), rows: rows.into(), names },
+                side(true),
+            )
         }))
     }
 }

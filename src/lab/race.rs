@@ -91,7 +91,8 @@ pub fn race(
     while done < limit {
         let texts = done..(2 * done).max(FIRST_ROUND).min(limit);
         let columns = &examples.names.columns;
-        let heats: Vec<_> = field.chunk_by_mut(|a, b| a.0.shares_counts_with(&b.0, columns)).collect();
+        let heats: Vec<_> =
+            field.chunk_by_mut(|a, b| a.0.shares_counts_with(&b.0, columns)).collect();
         progress.begin(Stage::Tuning, texts.len() * heats.len())?;
         for heat in heats {
             run_heat(heat, examples, &sample, texts.clone(), progress)?;
@@ -99,14 +100,29 @@ pub fn race(
         done = texts.end;
         let leader = leader(&field);
         // The plain model stays to the end, as the measure of what tuning gained.
-        let hopeful: Vec<bool> = field.iter().map(|(e, _)| e.behind(leader) < f64::from(knob("HOPE", HOPELESS as f32))).collect();
+        let hopeful: Vec<bool> = field
+            .iter()
+            .map(|(e, _)| e.behind(leader) < f64::from(knob("HOPE", HOPELESS as f32)))
+            .collect();
         let mut stays = hopeful.into_iter().enumerate().map(|(at, hopeful)| hopeful || at == 0);
         field.retain(|_| stays.next().unwrap_or(true));
     }
 
-    if knob("V", 0.0) > 0.0 { for (e, _) in &field { let t = e.best(); eprintln!("  {:.2} {} a={} {:?}", 100.0 * e.score(t) as f64 / done as f64, e.settings.summary(), e.alphas[t % LANES], e.priors[t / LANES]); } }
+    if knob("V", 0.0) > 0.0 {
+        for (e, _) in &field {
+            let t = e.best();
+            eprintln!(
+                "  {:.2} {} a={} {:?}",
+                100.0 * e.score(t) as f64 / done as f64,
+                e.settings.summary(),
+                e.alphas[t % LANES],
+                e.priors[t / LANES]
+            );
+        }
+    }
     let leader = leader(&field);
-    let level = field.iter().map(|(entrant, _)| entrant).find(|entrant| entrant.behind(leader) <= LEVEL);
+    let level =
+        field.iter().map(|(entrant, _)| entrant).find(|entrant| entrant.behind(leader) <= LEVEL);
     let winner = level.unwrap_or(leader);
     let trial = winner.best();
     let (alpha, prior) = (winner.alphas[trial % LANES], winner.priors[trial / LANES]);

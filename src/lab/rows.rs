@@ -90,7 +90,9 @@ impl Rows {
     fn source(&self, row: usize) -> Option<(&Dataset, usize)> {
         match row.checked_sub(self.data.len()) {
             None => Some((&self.data, row)),
-            Some(row) => self.test.as_deref().filter(|test| row < test.len()).map(|test| (test, row)),
+            Some(row) => {
+                self.test.as_deref().filter(|test| row < test.len()).map(|test| (test, row))
+            }
         }
     }
 
@@ -140,7 +142,8 @@ impl Rows {
                 for row in rows {
                     let origin = self.origin(row);
                     let file = origin.as_ref().map_or("taught", |origin| origin.file);
-                    let line = origin.as_ref().map_or(String::new(), |origin| origin.line.to_string());
+                    let line =
+                        origin.as_ref().map_or(String::new(), |origin| origin.line.to_string());
                     let cells = [self.label(row)].into_iter().chain(self.texts(row));
                     sheet.write_row(cells.chain([file, &line]))?;
                 }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::Options;
 use super::cache::Cache;
 use super::evaluation::{Answer, Evaluation, Method, RowCounts};
 use super::metrics::{self, Confusion, Scores};
 use super::pipeline::Pipeline;
 use super::plan::{Examples, Plan};
 use super::tune::{Choice, tune};
-use super::Options;
 use crate::model::{Model, Settings, leader};
 use crate::progress::{Cancelled, Progress};
 

@@ -37,7 +37,8 @@ impl Sample {
     pub fn affordable(&self, counts: &Counts, budget: usize, bounds: Range<usize>) -> usize {
         let rows = self.groups.items.len().max(1);
         let visits = |counts: &[_]| counts.len() * Counts::rows_in(counts) as usize;
-        let each = counts.features.iter().map(visits).sum::<usize>() / rows + 4 * counts.sizes.rows.len();
+        let each =
+            counts.features.iter().map(visits).sum::<usize>() / rows + 4 * counts.sizes.rows.len();
         (budget / each).clamp(bounds.start, bounds.end).min(self.len())
     }
 

@@ -103,8 +103,23 @@ macro_rules! number {
     };
 }
 
-const fn switch(name: &'static str, group: Group, tuned: bool, access: Access, about: &'static str) -> Definition {
-    Definition { name, about, value_name: "on|off", values: "off on", scale: Scale::Choice, group, tuned, access }
+const fn switch(
+    name: &'static str,
+    group: Group,
+    tuned: bool,
+    access: Access,
+    about: &'static str,
+) -> Definition {
+    Definition {
+        name,
+        about,
+        value_name: "on|off",
+        values: "off on",
+        scale: Scale::Choice,
+        group,
+        tuned,
+        access,
+    }
 }
 
 #[rustfmt::skip]
@@ -222,7 +237,7 @@ impl Setting {
             about,
             value_name,
             values: match name {
-                "language" => Language::all().into_iter().map(|l| l.to_string()).collect(),
+                "language" => Language::all().map(|l| l.to_string()).collect(),
                 _ => list(values),
             },
             scale,
@@ -338,9 +353,13 @@ fn split(holdout: &Holdout) -> String {
 }
 
 fn set_split(holdout: &mut Holdout, text: &str) -> Result<()> {
-    let parts: Option<Vec<f64>> = text.split(':').map(|part| number(part, 1e-6..=1e12).ok()).collect();
+    let parts: Option<Vec<f64>> =
+        text.split(':').map(|part| number(part, 1e-6..=1e12).ok()).collect();
     let parts = parts.unwrap_or_default();
-    ensure!(matches!(parts.len(), 2 | 3), "give two or three shares above 0, as in 80:20 or 60:20:20");
+    ensure!(
+        matches!(parts.len(), 2 | 3),
+        "give two or three shares above 0, as in 80:20 or 60:20:20"
+    );
     let validation = if parts.len() == 3 { parts[1] } else { 0.0 };
     holdout.split = [parts[0], validation, parts[parts.len() - 1]];
     Ok(())

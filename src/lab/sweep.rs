@@ -44,11 +44,18 @@ pub struct Sweep {
 impl Lab {
     /// Scores every combination of the axes' values, on the validation part if the split has one,
     /// or else by cross-validation within the training rows. Other settings are tuned once, and held.
-    pub fn sweep(&mut self, options: &Options, axes: &[Axis], progress: &Progress) -> Result<Sweep> {
+    pub fn sweep(
+        &mut self,
+        options: &Options,
+        axes: &[Axis],
+        progress: &Progress,
+    ) -> Result<Sweep> {
         let grid = grid(axes, self.rows.data().text_columns())?;
         let with = |base: &Options, values: &[String]| {
             let mut options = base.clone();
-            axes.iter().zip(values).try_for_each(|(axis, value)| options.set(&axis.setting, value))?;
+            axes.iter()
+                .zip(values)
+                .try_for_each(|(axis, value)| options.set(&axis.setting, value))?;
             anyhow::Ok(options)
         };
         // A mistyped value is refused before any work.
@@ -58,13 +65,21 @@ impl Lab {
         let (plan, pipeline) = (&run.plan, &run.pipeline);
         let held = options.pinned_to(&run.choose(&plan.train)?.settings);
         // Calibration never changes which class wins.
-        let settings = |values: &Vec<String>| Ok(Settings { calibrate: false, ..run.textbook(&with(&held, values)?) });
+        let settings = |values: &Vec<String>| {
+            Ok(Settings { calibrate: false, ..run.textbook(&with(&held, values)?) })
+        };
         let settings: Vec<Settings> = grid.iter().map(settings).collect::<Result<_>>()?;
 
         let mut answers = vec![Vec::new(); grid.len()];
         let mut score_all = |(examples, held_out): (_, Vec<u32>)| {
             for (answers, settings) in answers.iter_mut().zip(&settings) {
-                answers.extend(pipeline.answers(&examples, settings, &held_out, &plan.labels, progress)?);
+                answers.extend(pipeline.answers(
+                    &examples,
+                    settings,
+                    &held_out,
+                    &plan.labels,
+                    progress,
+                )?);
             }
             anyhow::Ok(())
         };
@@ -81,7 +96,10 @@ impl Lab {
             settings,
             scores: Scores::new(&answers, &plan.classes),
         };
-        Ok(Sweep { method, points: grid.into_iter().zip(settings).zip(answers).map(point).collect() })
+        Ok(Sweep {
+            method,
+            points: grid.into_iter().zip(settings).zip(answers).map(point).collect(),
+        })
     }
 }
 

@@ -9,7 +9,9 @@ use super::pipeline::Counted;
 use super::plan::Examples;
 use super::sample::Sample;
 use crate::corpus::{Corpus, Entry};
-use crate::model::{Calibration, Counts, Learned, LeaveOut, Linear, Model, Scored, Settings, Svm, Trial};
+use crate::model::{
+    Calibration, Counts, Learned, LeaveOut, Linear, Model, Scored, Settings, Svm, Trial,
+};
 use crate::progress::{Cancelled, Progress, Stage};
 
 /// Calibration has four numbers to fit, so a few thousand texts are plenty.
@@ -36,18 +38,22 @@ impl Job<'_> {
         self.progress.begin(stage, 0)?;
         let Counted { features, learned } = self.counted;
         let calibrate = |sample: &Sample| {
-            let source = LeaveOut::new(features, learned, &self.examples.labels, self.settings.variant);
+            let source =
+                LeaveOut::new(features, learned, &self.examples.labels, self.settings.variant);
             let texts = 0..sample.affordable(&learned.counts, BUDGET, TEXTS);
-            let trials = sample.leave_out(texts, &source, self.progress, |text, remainder, trials| {
-                trials.extend(self.trials(text, sample.copies(text)[0], |counts| {
-                    remainder.set_text(counts);
-                    (remainder.score(self.settings), remainder.length())
-                }));
-            })?;
+            let trials =
+                sample.leave_out(texts, &source, self.progress, |text, remainder, trials| {
+                    trials.extend(self.trials(text, sample.copies(text)[0], |counts| {
+                        remainder.set_text(counts);
+                        (remainder.score(self.settings), remainder.length())
+                    }));
+                })?;
             Ok(Calibration::fit(&trials))
         };
-        let (model, calibration) =
-            rayon::join(|| self.model(Arc::clone(learned), None), || sample.map_or(Ok(None), calibrate));
+        let (model, calibration) = rayon::join(
+            || self.model(Arc::clone(learned), None),
+            || sample.map_or(Ok(None), calibrate),
+        );
         Ok(model.calibrated(calibration?))
     }
 
@@ -61,21 +67,28 @@ impl Job<'_> {
         let calibrate = |sample: &Sample| {
             let texts = (sample.len() / 5).min(TEXTS.end);
             let mut held_out = vec![false; rows.len()];
-            (0..texts).flat_map(|text| sample.copies(text)).for_each(|&at| held_out[at as usize] = true);
-            let rows: Vec<_> = rows.iter().copied().filter(|&(_, at)| !held_out[at as usize]).collect();
+            (0..texts)
+                .flat_map(|text| sample.copies(text))
+                .for_each(|&at| held_out[at as usize] = true);
+            let rows: Vec<_> =
+                rows.iter().copied().filter(|&(_, at)| !held_out[at as usize]).collect();
             let weigher = features.weigher(self.settings.weighting);
-            let counts = Counts::new(features, &weigher, classes, rows.iter().copied(), self.progress)?;
+            let counts =
+                Counts::new(features, &weigher, classes, rows.iter().copied(), self.progress)?;
             let weights = svm.fit(&rows, &counts)?;
             let learned = Arc::new(Learned::new(Arc::clone(&features.space), weigher, counts));
             let twin = self.model(Arc::clone(&learned), Some(weights));
             let score = |counts: &[Entry]| {
-                let known = counts.iter().filter(|entry| !learned.counts.of(entry.feature).is_empty());
+                let known =
+                    counts.iter().filter(|entry| !learned.counts.of(entry.feature).is_empty());
                 let (mut vector, mut scored) = (known.copied().collect(), Scored::default());
                 twin.score(&mut vector, &mut scored);
                 (scored.scores, vector.len())
             };
             let trials = |text| self.trials(text, sample.copies(text)[0], score);
-            Ok(Calibration::fit(&(0..texts).into_par_iter().flat_map_iter(trials).collect::<Vec<_>>()))
+            Ok(Calibration::fit(
+                &(0..texts).into_par_iter().flat_map_iter(trials).collect::<Vec<_>>(),
+            ))
         };
         let (weights, calibration) =
             rayon::join(|| svm.fit(&rows, &learned.counts), || sample.map_or(Ok(None), calibrate));
@@ -108,6 +121,8 @@ impl Job<'_> {
             let run = runs.nth(position % runs.len()).map(|run| (run, 1.0));
             features.space.vectorise(run.into_iter(), &features.lexicon, &mut fragment);
         }
-        [trial(features.matrix.get(position), 1.0), trial(&fragment, FRAGMENT_WEIGHT)].into_iter().flatten()
+        [trial(features.matrix.get(position), 1.0), trial(&fragment, FRAGMENT_WEIGHT)]
+            .into_iter()
+            .flatten()
     }
 }

@@ -31,8 +31,14 @@ pub fn tune(
     let mut stems = textbook.clone();
     stems.words.stem = textbook.words.language.has_stems() && knob("STEM", 1.0) > 0.0;
     stems.words.signs = true;
-    let min_count = if tokens > MANY_TOKENS { knob("MC", 2.0) as u32 } else { knob("MCS", 1.0) as u32 };
-    let pairs = Settings { ngrams: knob("NG", 2.0) as usize, min_count, pieces: knob("PIECES", 0.0) > 0.0, ..stems.clone() };
+    let min_count =
+        if tokens > MANY_TOKENS { knob("MC", 2.0) as u32 } else { knob("MCS", 1.0) as u32 };
+    let pairs = Settings {
+        ngrams: knob("NG", 2.0) as usize,
+        min_count,
+        pieces: knob("PIECES", 0.0) > 0.0,
+        ..stems.clone()
+    };
 
     if textbook.variant == Variant::Nbsvm {
         let svm = Settings { weighting: Weighting::Tfidf, alpha: 0.1, ..pairs };

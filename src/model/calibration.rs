@@ -36,7 +36,8 @@ impl Trial {
     /// None if fewer than two classes are possible, when no factor changes anything.
     pub fn new(scores: &[f64], length: usize, label: u32, weight: f64) -> Option<Self> {
         let (leader, lead) = lead(scores)?;
-        let others = scores.iter().enumerate().filter(|&(class, s)| class != leader && s.is_finite());
+        let others =
+            scores.iter().enumerate().filter(|&(class, s)| class != leader && s.is_finite());
         let gaps = others.map(|(_, score)| (scores[leader] - score) as f32).collect();
         (length > 0).then_some(Self { gaps, lead, length, right: leader == label as usize, weight })
     }
@@ -171,7 +172,7 @@ mod tests {
 
     #[test]
     fn a_huge_lead_that_is_right_four_times_in_five_becomes_eighty_percent() {
-        let trial = |row: u32| Trial::new(&[0.0, -50.0], 10, u32::from(row % 5 == 0), 1.0);
+        let trial = |row: u32| Trial::new(&[0.0, -50.0], 10, u32::from(row.is_multiple_of(5)), 1.0);
         let trials: Vec<_> = (0..1000).filter_map(trial).collect();
         let scale = Calibration::fit(&trials).unwrap().scale(&[0.0, -50.0], 10);
         let probability = 1.0 / (1.0 + (-50.0 * scale).exp());

@@ -230,9 +230,15 @@ impl Model {
         if settings.variant == Variant::Nbsvm || feature >= self.learned.space.first_piece() {
             return None;
         }
-        let formula =
-            Formula::new(settings.variant, settings.balance, settings.alpha, f64::ln, &counts.sizes);
-        let count = formula.counted(formula.shared(counts.of(feature)), &counts.find(feature, class));
+        let formula = Formula::new(
+            settings.variant,
+            settings.balance,
+            settings.alpha,
+            f64::ln,
+            &counts.sizes,
+        );
+        let count =
+            formula.counted(formula.shared(counts.of(feature)), &counts.find(feature, class));
         let denominator = formula.denominator(class);
         Some(Fraction { count, numerator: count + settings.alpha, denominator })
     }
@@ -242,7 +248,8 @@ impl Model {
         let mut reader = self.reader();
         reader.read(texts);
         let words = words(texts, &reader);
-        let known: Vec<usize> = (0..words.len()).filter(|&at| words[at].feature < UNKNOWN).collect();
+        let known: Vec<usize> =
+            (0..words.len()).filter(|&at| words[at].feature < UNKNOWN).collect();
         let steps = known.len().min(MAX_STEPS);
         let (mut vector, mut scored) = (Vec::new(), Scored::default());
         let step = |step: usize| {

@@ -57,7 +57,12 @@ pub struct Remainder<'a> {
 
 impl<'a> LeaveOut<'a> {
     /// Counts made for Bernoulli serve that `variant` alone; any others serve both the rest.
-    pub fn new(features: &'a Features, learned: &'a Learned, labels: &'a [u32], variant: Variant) -> Self {
+    pub fn new(
+        features: &'a Features,
+        learned: &'a Learned,
+        labels: &'a [u32],
+        variant: Variant,
+    ) -> Self {
         let mut spectra = Vec::new();
         if variant == Variant::Bernoulli {
             spectra.resize(learned.counts.sizes.rows.len(), BTreeMap::new());
@@ -183,16 +188,24 @@ impl Remainder<'_> {
     }
 
     /// A bit for each prior at each alpha, alphas running fastest: set if `class` leads.
-    pub fn wins(&self, settings: &Settings, alphas: [f64; LANES], priors: &[Prior], class: usize) -> u16 {
+    pub fn wins(
+        &self,
+        settings: &Settings,
+        alphas: [f64; LANES],
+        priors: &[Prior],
+        class: usize,
+    ) -> u16 {
         let alphas = f32x8::from(alphas.map(|alpha| alpha.max(MIN_ALPHA) as f32));
         let likelihoods = self.likelihoods(settings, alphas, quick_ln);
         let wins_with = |&prior: &Prior| {
             let priors = self.prior_terms(settings.variant, prior);
             let score = |class: usize| likelihoods[class] + priors[class] as f32;
-            let best = |among: Range<usize>| among.map(score).fold(f32x8::NEG_INFINITY, f32x8::fast_max);
+            let best =
+                |among: Range<usize>| among.map(score).fold(f32x8::NEG_INFINITY, f32x8::fast_max);
             // Of equals, the first class leads.
             let own = score(class);
-            (own.simd_gt(best(0..class)) & own.simd_ge(best(class..priors.len()))).to_bitmask() as u16
+            (own.simd_gt(best(0..class)) & own.simd_ge(best(class..priors.len()))).to_bitmask()
+                as u16
         };
         priors.iter().rev().fold(0, |bits, prior| bits << LANES | wins_with(prior))
     }
@@ -249,7 +262,8 @@ fn quick_ln(x: f32x8) -> f32x8 {
     const HALF_ROOT_TWO: i32 = 0x3f35_04f3;
     let bits = x.to_array().map(|x| x.to_bits() as i32 - HALF_ROOT_TWO);
     let e = f32x8::from(bits.map(|bits| (bits >> 23) as f32));
-    let m = f32x8::from(bits.map(|bits| f32::from_bits(((bits & 0x7f_ffff) + HALF_ROOT_TWO) as u32)));
+    let m =
+        f32x8::from(bits.map(|bits| f32::from_bits(((bits & 0x7f_ffff) + HALF_ROOT_TWO) as u32)));
     let s = (m - 1.0) / (m + 1.0);
     let square = s * s;
     e * std::f32::consts::LN_2 + s * (2.0 + square * (0.666_556 + square * 0.412_02))

@@ -96,7 +96,12 @@ impl Model {
 
     /// A faster way to classify many texts.
     pub fn predictor(&self) -> Predictor<'_> {
-        Predictor { model: self, reader: self.reader(), vector: Vec::new(), scored: Scored::default() }
+        Predictor {
+            model: self,
+            reader: self.reader(),
+            vector: Vec::new(),
+            scored: Scored::default(),
+        }
     }
 
     pub(super) fn reader(&self) -> Reader<'_> {

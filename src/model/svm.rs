@@ -20,7 +20,9 @@ const NEGLIGIBLE: f32 = 1e-3;
 /// Classes are fitted this many at a time, so that one read of a row serves them all.
 const BLOCK: usize = 8;
 
-pub fn knob(name: &str, default: f32) -> f32 { std::env::var(name).ok().map_or(default, |v| v.parse().unwrap()) }
+pub fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).ok().map_or(default, |v| v.parse().unwrap())
+}
 
 /// The training rows, weighed once for any number of fits.
 pub struct Svm<'a> {
@@ -30,34 +32,41 @@ pub struct Svm<'a> {
 }
 
 impl<'a> Svm<'a> {
-pub fn new(features: &Features, weigher: &Weigher, alpha: f64, progress: &'a Progress) -> Self {
-    Self { vectors: features.matrix.map(|vector| weigher.weigh(vector)), alpha: alpha.max(1e-10), progress }
-}
+    pub fn new(features: &Features, weigher: &Weigher, alpha: f64, progress: &'a Progress) -> Self {
+        Self {
+            vectors: features.matrix.map(|vector| weigher.weigh(vector)),
+            alpha: alpha.max(1e-10),
+            progress,
+        }
+    }
 
-/// Fits the given `(class, row of the matrix)` pairs, of which `counts` are the counts.
-/// Advances the progress by one for each class.
-pub fn fit(&self, rows: &[(u32, u32)], counts: &Counts) -> Result<Linear, Cancelled> {
-    let Self { ref vectors, alpha, progress } = *self;
-    let problem = Problem { vectors, rows, counts, alpha, progress };
-    let (classes, features) = (counts.sizes.rows.len(), counts.features.len());
-    let blocks = if classes == 2 {
-        // The second class's SVM is the first one's mirror image.
-        vec![problem.solve::<1>(0)?.mirrored()]
-    } else {
-        let firsts = (0..classes).into_par_iter().step_by(BLOCK);
-        firsts.map(|first| problem.solve::<BLOCK>(first)).collect::<Result<_, _>>()?
-    };
-    let biases = blocks.iter().flat_map(|block| &block.biases);
-    let base = |(&bias, &rows): (&f32, &u32)| if rows > 0 { bias.into() } else { f64::NEG_INFINITY };
-    let weights = blocks.iter().flat_map(|block| &block.weights);
-    Ok(Linear {
-        base: biases.zip(&counts.sizes.rows).map(base).collect(),
-        class_parts: vec![0.0; classes],
-        feature_parts: vec![0.0; features],
-        corrections: Jagged::group(features, weights.map(|&(f, class, w)| (f, (class, w.into())))),
-    })
-}
-
+    /// Fits the given `(class, row of the matrix)` pairs, of which `counts` are the counts.
+    /// Advances the progress by one for each class.
+    pub fn fit(&self, rows: &[(u32, u32)], counts: &Counts) -> Result<Linear, Cancelled> {
+        let Self { ref vectors, alpha, progress } = *self;
+        let problem = Problem { vectors, rows, counts, alpha, progress };
+        let (classes, features) = (counts.sizes.rows.len(), counts.features.len());
+        let blocks = if classes == 2 {
+            // The second class's SVM is the first one's mirror image.
+            vec![problem.solve::<1>(0)?.mirrored()]
+        } else {
+            let firsts = (0..classes).into_par_iter().step_by(BLOCK);
+            firsts.map(|first| problem.solve::<BLOCK>(first)).collect::<Result<_, _>>()?
+        };
+        let biases = blocks.iter().flat_map(|block| &block.biases);
+        let base =
+            |(&bias, &rows): (&f32, &u32)| if rows > 0 { bias.into() } else { f64::NEG_INFINITY };
+        let weights = blocks.iter().flat_map(|block| &block.weights);
+        Ok(Linear {
+            base: biases.zip(&counts.sizes.rows).map(base).collect(),
+            class_parts: vec![0.0; classes],
+            feature_parts: vec![0.0; features],
+            corrections: Jagged::group(
+                features,
+                weights.map(|&(f, class, w)| (f, (class, w.into()))),
+            ),
+        })
+    }
 }
 
 struct Problem<'a> {
@@ -77,7 +86,8 @@ struct Block {
 
 impl Block {
     fn mirrored(self) -> Self {
-        let both = |(feature, _, weight): (u32, u32, f32)| [(feature, 0, weight), (feature, 1, -weight)];
+        let both =
+            |(feature, _, weight): (u32, u32, f32)| [(feature, 0, weight), (feature, 1, -weight)];
         let weights = self.weights.into_iter().flat_map(both).collect();
         Self { biases: vec![self.biases[0], -self.biases[0]], weights }
     }
@@ -96,7 +106,8 @@ impl Problem<'_> {
     /// Each feature's squared scale, `1 + r²`, in the `N` classes from `first`.
     fn squared_scales<const N: usize>(&self, first: usize) -> Vec<[f32; N]> {
         let sizes = &self.counts.sizes;
-        let (all, smoothing) = (sizes.mass.iter().sum::<f64>(), self.alpha * sizes.vocabulary as f64);
+        let (all, smoothing) =
+            (sizes.mass.iter().sum::<f64>(), self.alpha * sizes.vocabulary as f64);
         let size_ratios: [f64; N] = array::from_fn(|lane| {
             let own = sizes.mass.get(first + lane).copied().unwrap_or(0.0);
             (all - own + smoothing) / (own + smoothing)
@@ -166,7 +177,9 @@ impl Problem<'_> {
                 !settled
             });
             if violation <= f64::from(tol) * f64::from(support) {
-                if knob("V", 0.0) > 0.0 { eprintln!("passes {} active {}", pass + 1, duals.len()); }
+                if knob("V", 0.0) > 0.0 {
+                    eprintln!("passes {} active {}", pass + 1, duals.len());
+                }
                 break;
             }
         }
@@ -183,7 +196,11 @@ impl Problem<'_> {
 
 /// The sum of `factor(value) × table[feature]` over a vector, in each lane.
 #[inline]
-fn sum_over<const N: usize>(vector: &[Entry], table: &[[f32; N]], factor: impl Fn(f32) -> f32) -> [f32; N] {
+fn sum_over<const N: usize>(
+    vector: &[Entry],
+    table: &[[f32; N]],
+    factor: impl Fn(f32) -> f32,
+) -> [f32; N] {
     vector.iter().fold([0.0; N], |sums, entry| {
         let (row, factor) = (&table[entry.feature as usize], factor(entry.value));
         array::from_fn(|lane| sums[lane] + factor * row[lane])

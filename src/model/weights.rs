@@ -93,7 +93,8 @@ impl From<Linear> for Weights {
 
 impl Weights {
     pub fn of_counts(counts: &Counts, settings: &Settings) -> Self {
-        let mut linear = Linear::of_counts(counts, settings, |x| if x > 0.0 { x.ln() } else { 0.0 });
+        let mut linear =
+            Linear::of_counts(counts, settings, |x| if x > 0.0 { x.ln() } else { 0.0 });
         let priors = prior_terms(settings.variant, settings.prior, &counts.sizes.rows);
         linear.base.iter_mut().zip(priors).for_each(|(base, prior)| *base += prior);
         let is_zero = |x| if x > 0.0 { 0.0 } else { 1.0 };

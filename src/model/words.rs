@@ -113,7 +113,10 @@ impl Lists {
         let words: Vec<u32> = (0..space.first_piece()).filter(is_word).collect();
         let uses = words.iter().flat_map(|&feature| {
             let all_rows = counts.rows_with(feature);
-            counts.of(feature).iter().map(move |c| (c.class, Listed { feature, rows: c.rows, all_rows }))
+            counts
+                .of(feature)
+                .iter()
+                .map(move |c| (c.class, Listed { feature, rows: c.rows, all_rows }))
         });
         let classes = counts.sizes.rows.len();
         let sorted = (0..classes).map(|_| Default::default()).collect();
