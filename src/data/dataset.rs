@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::columns::{self, Choice};
 use super::select::{Selection, select};
 use super::shape::clip;
-use super::{Account, Columns, Input, Source, Table, labels, names};
+use super::{Account, Columns, Input, NoSuchName, Source, Table, labels, names};
 use crate::Progress;
 
 /// Where a row came from.
@@ -135,8 +135,9 @@ impl Dataset {
         let key = labels::key(name, self.exact_labels);
         let classes = self.classes();
         let found = classes.iter().position(|class| labels::key(class, self.exact_labels) == key);
-        found.with_context(|| {
-            format!("{} has no class \"{name}\". {}", self.name(), names::suggestion(name, classes))
+        found.ok_or_else(|| {
+            let advice = names::suggestion(name, classes);
+            NoSuchName(format!("{} has no class \"{name}\". {advice}", self.name())).into()
         })
     }
 

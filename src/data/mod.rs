@@ -25,7 +25,7 @@ mod write;
 pub use account::{Account, Skip};
 pub use columns::{Ambiguous, Columns};
 pub use dataset::{Dataset, Origin};
-pub use names::nearest;
+pub use names::{NoSuchName, nearest};
 pub use profile::{ColumnKind, ColumnProfile};
 pub use source::{Input, Join, Quote, ReadOptions, Source};
 pub use stream::{Batch, RowStream};

@@ -11,6 +11,18 @@ use super::rows::is_invisible;
 use super::shape::clip;
 use super::write::unguard;
 
+/// The error for a column, sheet or class that the user named and the data lacks.
+#[derive(Debug)]
+pub struct NoSuchName(pub(super) String);
+
+impl std::fmt::Display for NoSuchName {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for NoSuchName {}
+
 /// A name as it is shown: without stray spaces, or the mark that keeps it text in a spreadsheet.
 pub fn tidy(name: &str) -> String {
     let name = unguard(name.trim_matches(|c: char| c.is_whitespace() || is_padding(c)));
@@ -85,7 +97,10 @@ pub fn resolve(names: &[String], typed: &str, thing: &str) -> Result<usize> {
     let numbered = || typed.trim().parse().ok().filter(|n| (1..=names.len()).contains(n));
     match position(names, typed).or_else(|| numbered().map(|number: usize| number - 1)) {
         Some(found) => Ok(found),
-        None => bail!("there is no {thing} \"{typed}\". {}", suggestion(typed, names)),
+        None => bail!(NoSuchName(format!(
+            "there is no {thing} \"{typed}\". {}",
+            suggestion(typed, names)
+        ))),
     }
 }
 

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::format::{self, Layout, Request};
 use super::rows::Rows;
-use super::{Input, ReadOptions, limits};
+use super::{Input, NoSuchName, ReadOptions, limits};
 use crate::{Progress, Stage};
 
 pub struct Part {
@@ -55,5 +55,8 @@ impl Part {
 
 /// Puts an input's name before an error, in one message.
 pub fn about(name: &str) -> impl Fn(anyhow::Error) -> anyhow::Error {
-    move |error| anyhow!("{name}: {error:#}")
+    move |error| match error.downcast() {
+        Ok(NoSuchName(message)) => NoSuchName(format!("{name}: {message}")).into(),
+        Err(error) => anyhow!("{name}: {error:#}"),
+    }
 }
