@@ -127,7 +127,11 @@ impl Working<'_> {
 }
 
 /// The distinct words of `texts` that are unknown, or removed, as written.
-pub fn words_with<'a>(status: Status, explanation: &Explanation, texts: &[&'a str]) -> Vec<&'a str> {
+pub fn words_with<'a>(
+    status: Status,
+    explanation: &Explanation,
+    texts: &[&'a str],
+) -> Vec<&'a str> {
     let mut seen = std::collections::HashSet::new();
     let tokens = explanation.tokens.iter().filter(|token| token.status == status);
     let words = tokens.map(|token| &texts[token.column][token.span.clone()]);

@@ -1,0 +1,44 @@
+//! A progress bar on standard error, for work that turns out to be long.
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use bayeslens::Progress;
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Work that ends sooner shows no bar.
+const PATIENCE: Duration = Duration::from_millis(300);
+const TICK: Duration = Duration::from_millis(80);
+const STEPS: u64 = 1000;
+
+/// Runs `work`, showing `progress` meanwhile if someone is watching.
+pub fn watch<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+    if !io::stderr().is_terminal() {
+        return work();
+    }
+    thread::scope(|scope| {
+        // Dropping the sender, even by a panic, ends the bar.
+        let (_working, ended) = mpsc::channel();
+        scope.spawn(move || show(progress, &ended));
+        work()
+    })
+}
+
+fn show(progress: &Progress, ended: &Receiver<()>) {
+    let outlasts = |wait| ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+    if !outlasts(PATIENCE) {
+        return;
+    }
+    let style = ProgressStyle::with_template("{spinner} {msg:12} {bar:30} {elapsed}")
+        .expect("the template is valid")
+        .progress_chars("█▉▊▋▌▍▎▏░");
+    let bar = ProgressBar::new(STEPS).with_style(style);
+    while outlasts(TICK) {
+        bar.set_message(progress.stage().name());
+        bar.set_position((progress.fraction() * STEPS as f64) as u64);
+        bar.tick();
+    }
+    bar.finish_and_clear();
+}
