@@ -19,3 +19,12 @@ pub fn lesson() -> Input {
         bytes: include_bytes!("../assets/lesson.csv")[..].into(),
     }
 }
+
+/// The value of `--demo` that gives `input`, if it is built in.
+pub fn name_of(input: &Input) -> Option<&'static str> {
+    match input {
+        Input::Bytes { name, .. } if name == DEMO_NAME => Some("shop"),
+        Input::Bytes { name, .. } if name == LESSON_NAME => Some("lesson"),
+        _ => None,
+    }
+}

@@ -1,0 +1,224 @@
+//! The Explain view: the whole calculation for the query, and each class's probability word by word.
+
+use bayeslens::{Status, Verdict};
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::plot::Plot;
+use super::screen::{
+    Screen, bold, bottom, left, plain, right, row, size, stack, styled, top, widest,
+};
+use super::wrap::wrap;
+use crate::display::working::{Line, Working, words_with};
+use crate::display::{clip, pad, pad_left, percent};
+use crate::tui::app::App;
+use crate::tui::keys::Action;
+use crate::tui::session::Shown;
+
+const LEAST_CHART_ROWS: usize = 7;
+const NARROWEST_CLASS: usize = 12;
+const WIDEST_CLASS: usize = 28;
+/// The most lines that the chart can keep apart.
+const MAX_TRACES: usize = 4;
+
+pub fn draw(screen: &mut Screen, area: Rect, app: &App, shown: &Shown) {
+    let (model, (columns, rows)) = (&*shown.model, size(area));
+    let explanation = app.query.answer(model);
+    let working = Working { model, explanation, classes: &[] };
+    let notes = notes(app, shown, &working, columns.saturating_sub(4), rows >= 24);
+    let wanted = explanation.features.len() + working.totals().len() + notes.len() + 3;
+    let airy = usize::from(rows >= 24);
+    let most = rows.saturating_sub(LEAST_CHART_ROWS.max(rows / 3) - 1);
+    // In a small window the figures come first, and the chart has what they leave.
+    let fewest = wanted.min(wanted - explanation.features.len() + 4);
+    let (table, chart) = stack(area, (wanted + 3 * airy).min(most).max(fewest));
+    draw_table(screen, table, app, shown, &notes);
+    if chart.height >= 5 {
+        draw_chart(screen, chart, app, shown);
+    }
+}
+
+/// The likeliest classes and the selected one, in their own order so that they do not swap places.
+fn leading(app: &App, shown: &Shown, count: usize) -> Vec<usize> {
+    let ranking = &app.query.answer(&shown.model).prediction.ranking;
+    let mut classes: Vec<usize> =
+        ranking.iter().take(count.max(1)).map(|&(class, _)| class).collect();
+    let selected = app.query.selected(&shown.model);
+    if !classes.contains(&selected) {
+        classes.pop();
+        classes.push(selected);
+    }
+    classes.sort_unstable();
+    classes
+}
+
+/// The lines under the table: the words that count for nothing, and the formulas.
+fn notes(app: &App, shown: &Shown, working: &Working, room: usize, roomy: bool) -> Vec<String> {
+    let texts = app.query.texts(&shown.model);
+    let dropped =
+        [(Status::Unknown, "unknown"), (Status::Removed, "removed")].map(|(status, name)| {
+            let words = words_with(status, working.explanation, &texts);
+            (!words.is_empty())
+                .then(|| format!("{name}: {}", words[..words.len().min(30)].join(" ")))
+        });
+    let verdict = match working.explanation.prediction.verdict {
+        Verdict::Winner(_) => None,
+        Verdict::NoKnownWord => Some("no known words: these are the priors".to_owned()),
+        Verdict::AllZero => Some("every class scores zero".to_owned()),
+    };
+    let remarks: Vec<String> = [verdict].into_iter().chain(dropped).flatten().collect();
+    let mut notes: Vec<String> =
+        (!remarks.is_empty()).then(|| remarks.join(" · ")).into_iter().collect();
+    for rule in working.rules().iter().take(if roomy { 2 } else { 1 }) {
+        notes.extend(wrap(rule, room, 2).into_iter().map(|line| rule[line].to_owned()));
+    }
+    notes
+}
+
+/// The widths of the table's columns.
+struct Widths {
+    word: usize,
+    term: usize,
+    times: usize,
+    value: usize,
+    class: usize,
+}
+
+impl Widths {
+    fn of(lines: &[Line], columns: usize) -> Self {
+        let cells = || lines.iter().flat_map(|line| &line.cells);
+        let is_reduced = lines.iter().any(|line| !line.term.is_empty() && line.term != line.word);
+        let value = widest(cells().map(|cell| cell.value.as_str()), 12);
+        Self {
+            word: widest(lines.iter().map(|line| line.word.as_str()), (columns / 6).max(11)),
+            term: if is_reduced {
+                widest(lines.iter().map(|l| l.term.as_str()), columns / 7).max(4) + 1
+            } else {
+                0
+            },
+            times: widest(lines.iter().map(|line| line.times.as_str()), 8).max(5),
+            value,
+            class: (widest(cells().map(|cell| cell.fraction.as_str()), 20) + value + 3)
+                .max(NARROWEST_CLASS),
+        }
+    }
+
+    fn heading(&self) -> usize {
+        self.word + 1 + self.term + self.times
+    }
+}
+
+fn draw_table(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, notes: &[String]) {
+    let (model, explanation) = (&*shown.model, app.query.answer(&shown.model));
+    let steps = screen.muted(": each fraction, its log, and their sum");
+    let inner = screen.panel(area, &[plain("The working"), steps]);
+    let (mut inner, foot) = bottom(inner, notes.len());
+    for (at, note) in notes.iter().enumerate() {
+        screen.line(row(foot, at), &[screen.muted(note)]);
+    }
+    let columns = usize::from(inner.width);
+    let candidates = leading(app, shown, columns / NARROWEST_CLASS);
+    let working = Working { model, explanation, classes: &candidates };
+    let (totals, terms) = (working.totals(), explanation.features.len());
+    let airy = usize::from(inner.height) >= terms + totals.len() + 4;
+    if airy {
+        inner = bottom(top(inner, 1).1, 1).0;
+    }
+    let room = usize::from(inner.height).saturating_sub(1 + totals.len());
+    let window = app.query.table.scrolled(terms, room);
+    if window.len() < terms {
+        screen.footnote(
+            area,
+            &format!("terms {}–{} of {terms}: PgUp, PgDn", window.start + 1, window.end),
+        );
+    }
+    let lines: Vec<Line> = window.clone().map(|at| working.term(at)).chain(totals).collect();
+
+    let mut widths = Widths::of(&lines, columns);
+    let room = columns.saturating_sub(widths.heading());
+    let classes = leading(app, shown, (room / widths.class).min(candidates.len()));
+    widths.class = (room / classes.len()).min(WIDEST_CLASS.max(widths.class));
+    let cell = |line: Rect, slot: usize| {
+        left(left(line, widths.heading() + slot * widths.class).1, widths.class).0
+    };
+    let titles =
+        [pad("word", widths.word + 1), pad("term", widths.term), pad_left("times", widths.times)];
+    screen.line(inner, &[screen.muted(titles.concat())]);
+    let selected = app.query.selected(model);
+    for (slot, &class) in classes.iter().enumerate() {
+        let name = screen.class(class, shown.class_name(class), widths.class.saturating_sub(2));
+        screen.line_right(
+            cell(inner, slot),
+            &[screen.pointer(class == selected), name.patch_style(Style::new().bold())],
+        );
+        screen.zones.push((cell(inner, slot), Action::PointClass(class)));
+    }
+    for (at, line) in lines.iter().enumerate() {
+        let (is_term, is_last) = (at < window.len(), at + 1 == lines.len());
+        let place = row(inner, 1 + at + usize::from(airy && is_last));
+        let word = pad(&line.word, widths.word + 1);
+        let word = if is_term {
+            plain(word)
+        } else if is_last {
+            bold(word)
+        } else {
+            styled(word, Style::new().italic())
+        };
+        let term = pad(&clip(&line.term, widths.term.saturating_sub(1)), widths.term);
+        screen.line(place, &[word, screen.muted(term), plain(pad_left(&line.times, widths.times))]);
+        let weights = is_term.then(|| &explanation.features[window.start + at].weights);
+        let favoured =
+            weights.and_then(|w| classes.iter().max_by(|&&a, &&b| w[a].total_cmp(&w[b])));
+        for (slot, class) in classes.iter().enumerate() {
+            let Some(figures) =
+                candidates.iter().position(|c| c == class).map(|at| &line.cells[at])
+            else {
+                continue;
+            };
+            let style = match is_last || favoured == Some(class) {
+                true => screen.theme.class(*class).bold(),
+                false => Style::new(),
+            };
+            let spans = [
+                styled(&figures.fraction, style),
+                styled(format!(" {}", pad_left(&figures.value, widths.value)), style),
+            ];
+            screen.line_right(cell(place, slot), &spans);
+        }
+    }
+}
+
+fn draw_chart(screen: &mut Screen, area: Rect, app: &App, shown: &Shown) {
+    let inner = screen.panel(area, &[plain("Word by word")]);
+    let (model, steps) = (&shown.model, app.query.trace(&shown.model));
+    let Some(last) = steps.last() else {
+        return screen
+            .placeholder(inner, "Each known word will move the probabilities from the priors.");
+    };
+    let mut classes = leading(app, shown, MAX_TRACES.min(inner.height.into()));
+    classes.sort_by(|&a, &b| last.probabilities[b].total_cmp(&last.probabilities[a]));
+    let name_width =
+        widest(classes.iter().map(|&class| shown.class_name(class)), usize::from(inner.width) / 6);
+    let digits = model.classes().len().to_string().len();
+    let (chart, legend) = right(inner, name_width + digits + 10);
+    let mut plot = Plot::new(screen, chart, 0.0, 1.0);
+    let x = |step: usize| step as f64 / steps.len() as f64;
+    for (line, &class) in classes.iter().enumerate().rev() {
+        let shares = [model.priors()[class]]
+            .into_iter()
+            .chain(steps.iter().map(|step| step.probabilities[class]));
+        let points: Vec<_> = shares.enumerate().map(|(step, share)| (x(step), share)).collect();
+        let colour = screen.theme.class(class);
+        plot.line(screen, &points, colour);
+        for &point in points.iter().rev().step_by(steps.len().div_ceil(12)) {
+            plot.mark(screen, point, &(class + 1).to_string(), colour.bold());
+        }
+        let name = format!("{:>digits$} {}", class + 1, pad(shown.class_name(class), name_width));
+        let share = plain(format!(" {:>6}", percent(last.probabilities[class])));
+        screen.line_right(row(legend, line), &[styled(name, colour), share]);
+    }
+    plot.label(screen, 0.0, &[screen.muted("prior")]);
+    for (step, word) in steps.iter().enumerate().rev() {
+        plot.label(screen, x(step + 1), &[plain(clip(&word.word, 14))]);
+    }
+}

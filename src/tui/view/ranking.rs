@@ -1,0 +1,69 @@
+//! The classes in order of probability, each with its bar.
+
+use bayeslens::{Prediction, Verdict};
+use ratatui::layout::Rect;
+
+use super::screen::{Screen, plain, row, size, styled, widest};
+use crate::display::{bar, pad, percent};
+use crate::tui::app::App;
+use crate::tui::cursor::Cursor;
+use crate::tui::keys::Action;
+use crate::tui::session::Shown;
+
+/// The ranking of the query, whose classes can be selected.
+pub fn of_query(screen: &mut Screen, area: Rect, app: &App, shown: &Shown) {
+    let prediction = &app.query.answer(&shown.model).prediction;
+    let selection = (&app.query.ranking, app.query.place(&shown.model));
+    draw(screen, area, shown, prediction, Some(selection));
+}
+
+pub fn draw(
+    screen: &mut Screen,
+    area: Rect,
+    shown: &Shown,
+    prediction: &Prediction,
+    selection: Option<(&Cursor, usize)>,
+) {
+    let title = match prediction.verdict {
+        Verdict::Winner(_) => vec![plain("Ranking")],
+        Verdict::NoKnownWord => vec![plain("Priors"), screen.muted(": no known words")],
+        Verdict::AllZero => vec![styled("every class scores zero", screen.theme.warning())],
+    };
+    let inner = screen.panel(area, &title);
+    let ((columns, rows), classes) = (size(inner), prediction.ranking.len());
+    // With room to spare, a blank line between the bars makes them easier to read from afar.
+    let pitch = if rows > 2 * classes { 2 } else { 1 };
+    let window = match selection {
+        Some((cursor, place)) => cursor.window_at(place, classes, rows),
+        None => 0..classes.min(rows),
+    };
+    screen.extent(area, &window, classes);
+    let digits = classes.to_string().len();
+    // Measured on fixed classes, so that the bars do not jump about as the ranking changes.
+    let names = shown.model.classes().iter().take(200).map(String::as_str);
+    let name_width = widest(names, columns.saturating_sub(digits + 9) * 3 / 5);
+    let bar_width = columns.saturating_sub(digits + name_width + 9);
+    for (line, place) in window.enumerate() {
+        let (class, probability) = prediction.ranking[place];
+        let at = row(inner, line * pitch + pitch - 1);
+        if let Some((_, selected)) = selection {
+            screen.item(at, place == selected, Action::PointClass(class));
+        }
+        let colour = screen.theme.class(class);
+        let (name_style, bar_style, figure) = match prediction.verdict {
+            Verdict::Winner(winner) if winner == class => {
+                (colour.bold(), colour, percent(probability))
+            }
+            Verdict::Winner(_) => (colour, colour, percent(probability)),
+            Verdict::NoKnownWord => (colour, screen.theme.muted(), percent(probability)),
+            Verdict::AllZero => (colour, colour, "0".into()),
+        };
+        let name = pad(shown.class_name(class), name_width);
+        let spans = [
+            styled(format!("{:>digits$} {name} ", class + 1), name_style),
+            styled(bar(probability, bar_width), bar_style),
+            styled(format!(" {figure:>6}"), ratatui::style::Style { fg: None, ..name_style }),
+        ];
+        screen.line(at, &spans);
+    }
+}

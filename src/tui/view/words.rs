@@ -1,0 +1,100 @@
+//! Every class's top ten side by side, and the list of words with bars that other views share.
+
+use bayeslens::{Rank, WordScore};
+use ratatui::layout::Rect;
+
+use super::screen::{Screen, bold, left, plain, row, size, styled, top, widest};
+use crate::display::{bar, pad, thousands};
+use crate::tui::app::{App, Words};
+use crate::tui::keys::Action;
+use crate::tui::session::Shown;
+
+const NARROWEST_COLUMN: usize = 12;
+const ROOMY_COLUMN: usize = 25;
+
+pub fn draw(screen: &mut Screen, area: Rect, app: &App, shown: &Shown) {
+    let inner = screen.panel(area, &[plain("Each class's most telling words")]);
+    let ((columns, rows), classes) = (size(inner), shown.model.classes().len());
+    let band_height = Words::TOP + 3;
+    let bands = (rows / band_height).max(1);
+    // Few classes are squeezed in together; many must scroll anyway, so they get room.
+    let narrowest = match classes <= columns / NARROWEST_COLUMN * bands {
+        true => NARROWEST_COLUMN,
+        false => ROOMY_COLUMN - 6,
+    };
+    let across = classes.div_ceil(bands).max(columns / ROOMY_COLUMN).min(columns / narrowest);
+    let across = across.clamp(1, classes.max(1));
+    let cursor = &app.words.class;
+    let visible = cursor.window_at(cursor.at / across, classes.div_ceil(across), bands);
+    let window = visible.start * across..classes.min(visible.end * across);
+    screen.extent(area, &window, classes);
+    let column_width = (columns + 1) / across;
+    for (slot, class) in window.enumerate() {
+        let band = top(top(inner, slot / across * band_height + 1).1, band_height - 1).0;
+        let area =
+            left(left(band, slot % across * column_width).1, column_width.saturating_sub(1)).0;
+        column(screen, area, app, shown, class);
+    }
+    if rows >= visible.len() * band_height + 2 {
+        let note =
+            "Ranked by a cautious estimate of P(class|word), which a rare word cannot top by luck.";
+        screen.placeholder(top(inner, rows - 2).1, note);
+    }
+}
+
+fn column(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, class: usize) {
+    let (colour, room) = (screen.theme.class(class), usize::from(area.width));
+    let name = screen.class(class, shown.class_name(class), room);
+    screen.line(area, &[name.style(colour.bold())]);
+    let rule = if class == app.words.class.at { "━" } else { "─" };
+    screen.line(row(area, 1), &[styled(rule.repeat(room), colour)]);
+    let list = top(area, 2).1;
+    let words = shown.model.top_words(class, Rank::Confident, Words::TOP);
+    if room >= ROOMY_COLUMN + 6 {
+        bars(screen, list, &words.iter().collect::<Vec<_>>(), class, Rank::Confident);
+    }
+    for (place, word) in words.iter().enumerate() {
+        let selected = (class, place) == (app.words.class.at, app.words.place.at);
+        let at = row(list, place);
+        screen.item(at, selected, Action::PointAt(place, class));
+        if room < ROOMY_COLUMN + 6 {
+            let figure = if room >= 17 {
+                format!(" {:>4} ", whole_percent(word.bound))
+            } else {
+                String::new()
+            };
+            let text = pad(&word.word, room - figure.len());
+            screen
+                .line(at, &[if selected { bold(text) } else { plain(text) }, screen.muted(figure)]);
+        }
+    }
+}
+
+/// Words with a bar and a figure for what they are ranked by, and their number of rows.
+pub fn bars(screen: &mut Screen, area: Rect, words: &[&WordScore], class: usize, rank: Rank) {
+    let columns = usize::from(area.width);
+    let most = words.iter().map(|word| word.rows as usize).max().unwrap_or(0);
+    let digits = thousands(most).len().max(3);
+    let room = columns.saturating_sub(digits + 7);
+    let word_width =
+        widest(words.iter().map(|word| word.word.as_str()), room * 2 / 3).max(room * 2 / 5);
+    for (line, word) in words.iter().enumerate() {
+        let share = if rank == Rank::Confident { word.bound } else { word.probability };
+        let spans = [
+            plain(pad(&word.word, word_width) + " "),
+            styled(bar(share, room - word_width), screen.theme.class(class)),
+            plain(format!(" {:>4}", whole_percent(share))),
+            screen.muted(format!(" {:>digits$}", thousands(word.rows as usize))),
+        ];
+        screen.line(row(area, line), &spans);
+    }
+}
+
+/// A share without decimals, which is 100% or 0% only if it is exactly that.
+pub fn whole_percent(share: f64) -> String {
+    match share * 100.0 {
+        points if points > 0.0 && points < 0.5 => "<1%".into(),
+        points if points < 100.0 => format!("{:.0}%", points.min(99.0)),
+        _ => "100%".into(),
+    }
+}
