@@ -116,6 +116,8 @@ pub struct App {
     last_form: Option<OpenForm>,
     /// The column picker, if it was closed before anything had opened.
     unanswered: Option<Box<Picker>>,
+    /// The names under which `options` may hold the weights of columns.
+    weighted: Vec<String>,
     requests: Vec<Effect>,
 }
 
@@ -123,7 +125,10 @@ impl App {
     pub fn new(start: Start, options: Options) -> Self {
         let mut app = Self { options, ..Self::default() };
         let work = match start {
-            Start::Data { source, test, columns } => jobs::open_data(source, test, columns),
+            Start::Data { source, test, columns } => {
+                app.weighted.clone_from(&columns.text);
+                jobs::open_data(source, test, columns)
+            }
             Start::Model(path) => jobs::open_model(path),
         };
         app.tasks.start(Slot::Load, work);

@@ -36,12 +36,15 @@ impl App {
     pub(super) fn adopt_data(&mut self, data: Arc<Data>) {
         match self.data().cloned() {
             Some(old) if Arc::ptr_eq(&old.tables, &data.tables) => {
-                self.drop_stale_options(&old, &data)
+                if old.dataset.label_column() != data.dataset.label_column() {
+                    self.options.exclude.clear();
+                }
             }
             // Until something has opened, the options are still those of the command line.
             _ if self.last_form.is_none() && self.shown.is_none() => {}
             _ => self.options = Options::default(),
         }
+        self.match_weights(&data);
         let dialog = self.dialog.take_if(|dialog| dialog.outlives_data());
         self.adopt(Opened::Data(data.clone()));
         self.dialog = dialog;
@@ -58,15 +61,20 @@ impl App {
         }
     }
 
-    /// Other columns of the same file keep the settings, except those that name what has gone.
-    fn drop_stale_options(&mut self, old: &Data, new: &Data) {
-        if old.dataset.label_column() != new.dataset.label_column() {
-            self.options.exclude.clear();
-        }
-        let kept = Setting::all(new.dataset.text_columns());
-        let gone = |setting: &&Setting| kept.iter().all(|kept| kept.name != setting.name);
-        for setting in self.lab.settings.iter().filter(gone) {
-            self.options.unset(&setting.name);
+    /// Moves weights from the names that columns were asked for by to their real names, and drops
+    /// those of columns that are no longer in use.
+    fn match_weights(&mut self, data: &Data) {
+        let columns = data.dataset.text_columns();
+        let setting = |column: &str| format!("weight.{column}");
+        let asked = std::mem::replace(&mut self.weighted, columns.to_vec());
+        let weights: Vec<_> = asked.iter().map(|name| self.options.get(&setting(name))).collect();
+        asked.iter().for_each(|name| self.options.unset(&setting(name)));
+        for (name, weight) in asked.iter().zip(weights) {
+            let same = || columns.iter().position(|c| c.to_lowercase() == name.to_lowercase());
+            let place = data.columns.text.iter().position(|typed| typed == name).or_else(same);
+            if let Some((place, weight)) = place.zip(weight) {
+                self.options.set(&setting(&columns[place]), &weight).expect("it was a weight");
+            }
         }
     }
 

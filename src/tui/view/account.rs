@@ -6,8 +6,8 @@ use ratatui::style::Style;
 
 use super::chrome::{counted, duration};
 use super::dialogs::wrapped;
-use super::screen::{Screen, Spans, plain, styled, widest};
-use crate::display::{bar, pad, score, thousands};
+use super::screen::{Screen, Spans, plain, slim_bar, styled, widest};
+use crate::display::{pad, score, thousands};
 use crate::tui::app::App;
 use crate::tui::session::Shown;
 
@@ -102,7 +102,8 @@ fn classes(screen: &Screen, shown: &Shown, room: usize) -> Vec<Spans> {
     let digits = names.len().to_string().len();
     let name_width = widest(names.iter().take(MAX_CLASSES).map(String::as_str), room / 3);
     let line = |(class, (name, &rows)): (usize, (&String, &u32))| {
-        let filled = bar(f64::from(rows) / largest, room.saturating_sub(digits + name_width + 19));
+        let filled =
+            slim_bar(f64::from(rows) / largest, room.saturating_sub(digits + name_width + 19));
         vec![
             styled(
                 format!("{:>digits$} {} {filled}", class + 1, pad(name, name_width)),

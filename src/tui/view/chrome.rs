@@ -173,7 +173,9 @@ fn change(screen: &Screen, by: f64) -> Span<'static> {
 /// As many of the keys that hold now as fit. Help and quit always do.
 pub fn hints(screen: &mut Screen, area: Rect, app: &App) {
     let mut scopes = app.scopes();
-    scopes.retain(|&scope| scope != Scope::Always);
+    scopes.retain(|&scope| {
+        scope != Scope::Always && !(scope == Scope::Query && app.query.is_empty())
+    });
     let mut offered: Vec<_> = scopes.into_iter().flat_map(keys::bindings).collect();
     offered.retain(|binding| !binding.hint.is_empty());
     offered.sort_by_key(|binding| !matches!(binding.keys[0].1, Action::Turn(_)));

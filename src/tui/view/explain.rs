@@ -69,7 +69,7 @@ fn notes(app: &App, shown: &Shown, working: &Working, room: usize, roomy: bool) 
     let remarks: Vec<String> = [verdict].into_iter().chain(dropped).flatten().collect();
     let mut notes: Vec<String> =
         (!remarks.is_empty()).then(|| remarks.join(" · ")).into_iter().collect();
-    for rule in working.rules().iter().take(if roomy { 2 } else { 1 }) {
+    for rule in working.rules().iter().take(if roomy { 2 } else { usize::from(shown.is_plain()) }) {
         notes.extend(wrap(rule, room, 2).into_iter().map(|line| rule[line].to_owned()));
     }
     notes

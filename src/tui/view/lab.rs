@@ -85,7 +85,10 @@ fn settings(screen: &mut Screen, area: Rect, app: &App) {
         lines.push((at, false));
     }
     let selected = lines.iter().rposition(|&(at, _)| at == lab.cursor.at).unwrap_or(0);
-    lab.cursor.window_at(selected.saturating_sub(1), lines.len(), inner.height.into());
+    // A line or two stay in sight on both sides of the selection.
+    for neighbour in [selected + 2, selected.saturating_sub(1)] {
+        lab.cursor.window_at(neighbour, lines.len(), inner.height.into());
+    }
     let window = lab.cursor.window_at(selected, lines.len(), inner.height.into());
     let more = match (window.start > 0, window.end < lines.len()) {
         (true, true) => " ↑↓ more ",

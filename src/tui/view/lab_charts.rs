@@ -5,8 +5,8 @@ use ratatui::layout::Rect;
 
 use super::matrix::Matrix;
 use super::plot::Plot;
-use super::screen::{Screen, Spans, bold, bottom, plain, row, size, styled, top, widest};
-use crate::display::{bar, pad, score, thousands};
+use super::screen::{Screen, Spans, bold, bottom, plain, row, size, slim_bar, styled, top, widest};
+use crate::display::{pad, score, thousands};
 use crate::tui::app::{App, LabRow, Shares};
 use crate::tui::session::Shown;
 
@@ -27,7 +27,11 @@ pub fn draw(screen: &mut Screen, panel: Rect, area: Rect, app: &App, shown: &Sho
     match (selected, &app.lab.sweep) {
         _ if selected.is_calibration() => reliability(screen, panel, area, evaluation),
         (LabRow::Setting(setting), Some(Ok(sweep))) if selected.is_swept() => {
-            screen.footnote(panel, &sweep.method);
+            let fits = sweep.method.len() + 6 <= panel.width.into();
+            screen.footnote(
+                panel,
+                &sweep.method.replace(" within the ", if fits { " within the " } else { " on " }),
+            );
             let current = app.value(setting);
             let current = sweep.points.iter().position(|point| point.values[0] == current);
             match setting.scale {
@@ -90,7 +94,7 @@ fn score_row(
     let rest = screen.line_right(line, &SERIES.iter().map(figure).collect::<Spans>());
     let rest = screen.line(rest, name);
     if bars && rest.width > 8 {
-        let filled = bar(scores.accuracy, usize::from(rest.width) - 1);
+        let filled = slim_bar(scores.accuracy, usize::from(rest.width) - 1);
         screen.line(rest, &[styled(format!(" {filled}"), screen.theme.class(0))]);
     }
 }
@@ -122,7 +126,7 @@ fn choices(screen: &mut Screen, area: Rect, sweep: &Sweep, current: Option<usize
         let lines = top(area, at * pitch + usize::from(pitch < 5)).1;
         if pitch < 5 {
             score_row(screen, row(lines, 0), &name, scores, pitch == 1);
-            let filled = bar(scores.accuracy, usize::from(area.width).saturating_sub(2));
+            let filled = slim_bar(scores.accuracy, usize::from(area.width).saturating_sub(2));
             let under = [styled(format!("  {filled}"), screen.theme.class(0))];
             screen.line(row(lines, 1), if pitch == 2 { &under } else { &[] });
             continue;
@@ -136,7 +140,7 @@ fn choices(screen: &mut Screen, area: Rect, sweep: &Sweep, current: Option<usize
             );
             screen.line(
                 rest,
-                &[styled(bar(of(scores), rest.width.into()), screen.theme.class(line))],
+                &[styled(slim_bar(of(scores), rest.width.into()), screen.theme.class(line))],
             );
         }
     }

@@ -56,11 +56,11 @@ pub fn overview(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, class
 /// One confusion on one line: its count, the actual class, and what it was taken for.
 pub fn confusion(screen: &mut Screen, area: Rect, shown: &Shown, cell: &Cell) {
     let digits = thousands(shown.worst.first().map_or(0, |worst| worst.count)).len();
-    let room = usize::from(area.width).saturating_sub(digits + 4);
+    let room = usize::from(area.width).saturating_sub(digits + 5);
     let actual = screen.class(cell.actual, shown.class_name(cell.actual), room / 2);
     let room = room.saturating_sub(crate::display::width(&actual.content));
     let predicted = screen.class(cell.predicted, shown.class_name(cell.predicted), room);
-    let count = plain(format!("{:>digits$} ", thousands(cell.count)));
+    let count = plain(format!("{:>digits$}× ", thousands(cell.count)));
     screen.line(area, &[count, actual, screen.muted(" → "), predicted]);
 }
 

@@ -2,8 +2,9 @@
 
 use bayeslens::{Prediction, Verdict};
 use ratatui::layout::Rect;
+use ratatui::style::Style;
 
-use super::screen::{Screen, plain, row, size, styled, widest};
+use super::screen::{Screen, plain, row, size, slim_bar, styled, widest};
 use crate::display::{bar, pad, percent};
 use crate::tui::app::App;
 use crate::tui::cursor::Cursor;
@@ -58,11 +59,12 @@ pub fn draw(
             Verdict::NoKnownWord => (colour, screen.theme.muted(), percent(probability)),
             Verdict::AllZero => (colour, colour, "0".into()),
         };
+        let draw_bar = if prediction.winner().is_some() { bar } else { slim_bar };
         let name = pad(shown.class_name(class), name_width);
         let spans = [
             styled(format!("{:>digits$} {name} ", class + 1), name_style),
-            styled(bar(probability, bar_width), bar_style),
-            styled(format!(" {figure:>6}"), ratatui::style::Style { fg: None, ..name_style }),
+            styled(draw_bar(probability, bar_width), bar_style),
+            styled(format!(" {figure:>6}"), Style { fg: None, ..name_style }),
         ];
         screen.line(at, &spans);
     }

@@ -37,6 +37,12 @@ pub fn styled(text: impl Into<String>, style: Style) -> Span<'static> {
     Span::styled(text.into(), style)
 }
 
+/// A thin bar of exactly `cells`. Full blocks of one colour would merge with the next row's.
+pub fn slim_bar(share: f64, cells: usize) -> String {
+    let halves = (share.clamp(0.0, 1.0) * cells as f64 * 2.0).round() as usize;
+    (0..cells).map(|cell| [' ', '╸', '━'][halves.saturating_sub(cell * 2).min(2)]).collect()
+}
+
 pub fn width(spans: &[Span]) -> usize {
     spans.iter().map(|span| display::width(&span.content)).sum()
 }

@@ -4,10 +4,10 @@ use bayeslens::{Rank, WordScore};
 use ratatui::layout::{Margin, Rect};
 
 use super::chrome::counted;
-use super::screen::{Screen, bold, left, plain, row, size, stack, styled, top, widest};
+use super::screen::{Screen, bold, left, plain, row, size, slim_bar, stack, styled, top, widest};
 use super::words::{bars, whole_percent};
 use super::{query, rows};
-use crate::display::{bar, clip, pad, thousands};
+use crate::display::{clip, pad, thousands};
 use crate::tui::app::{App, Vocabulary};
 use crate::tui::jobs::MAX_USES;
 use crate::tui::keys::Action;
@@ -89,7 +89,7 @@ fn draw_word(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, word: &W
     let name_width = widest(listed.iter().map(|used| shown.class_name(used.class)), room * 3 / 4);
     for (line, used) in listed.iter().enumerate() {
         let name = pad(shown.class_name(used.class), name_width);
-        let share = bar(used.probability, room - name_width);
+        let share = slim_bar(used.probability, room - name_width);
         let decimals = usize::from(used.count.fract() != 0.0);
         let spans = [
             styled(

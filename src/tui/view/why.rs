@@ -3,8 +3,8 @@
 use bayeslens::{Explanation, Verdict};
 use ratatui::layout::Rect;
 
-use super::screen::{Screen, plain, row, size, styled, widest};
-use crate::display::{bar, clip, pad, width};
+use super::screen::{Screen, plain, row, size, slim_bar, styled, widest};
+use crate::display::{clip, pad, width};
 use crate::tui::session::Shown;
 
 /// `rival` is the class to explain the leader against; by default the runner-up.
@@ -67,7 +67,7 @@ pub fn draw(
         let spans = [
             if line < words { plain(word) } else { screen.muted(word) },
             plain(format!(" {:>5} ", signed(*term))),
-            styled(bar(term.abs() / largest, columns.saturating_sub(word_width + 7)), colour),
+            styled(slim_bar(term.abs() / largest, columns.saturating_sub(word_width + 7)), colour),
         ];
         screen.line(row(inner, line), &spans);
     }

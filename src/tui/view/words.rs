@@ -3,8 +3,8 @@
 use bayeslens::{Rank, WordScore};
 use ratatui::layout::Rect;
 
-use super::screen::{Screen, bold, left, plain, row, size, styled, top, widest};
-use crate::display::{bar, pad, thousands};
+use super::screen::{Screen, bold, left, plain, row, size, slim_bar, styled, top, widest};
+use crate::display::{pad, thousands};
 use crate::tui::app::{App, Words};
 use crate::tui::keys::Action;
 use crate::tui::session::Shown;
@@ -82,7 +82,7 @@ pub fn bars(screen: &mut Screen, area: Rect, words: &[&WordScore], class: usize,
         let share = if rank == Rank::Confident { word.bound } else { word.probability };
         let spans = [
             plain(pad(&word.word, word_width) + " "),
-            styled(bar(share, room - word_width), screen.theme.class(class)),
+            styled(slim_bar(share, room - word_width), screen.theme.class(class)),
             plain(format!(" {:>4}", whole_percent(share))),
             screen.muted(format!(" {:>digits$}", thousands(word.rows as usize))),
         ];
