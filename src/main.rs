@@ -3,6 +3,7 @@
 mod builtin;
 mod cli;
 mod display;
+mod tui;
 
 fn main() -> std::process::ExitCode {
     cli::run()

@@ -7,6 +7,7 @@ use clap::{Args, CommandFactory};
 use super::Cli;
 use super::data::Data;
 use super::failure::usage;
+use crate::tui::{self, Launch, Start};
 
 #[derive(Args)]
 pub struct App {
@@ -20,8 +21,13 @@ pub struct App {
 impl App {
     pub fn run(self) -> Result<()> {
         self.refuse_stray_command()?;
-        //LAUNCH
-        Ok(())
+        let (data, columns) = (&self.data, self.data.columns());
+        let options = data.options(&columns.text)?;
+        let start = match data.model_path()? {
+            Some(path) => Start::Model(path.to_owned()),
+            None => Start::Data { source: data.source(), test: data.test(), columns },
+        };
+        tui::run(Launch { start, options, mouse: !self.no_mouse })
     }
 
     /// A command that is misspelt, or comes after an option, would be taken for a missing file.
