@@ -2,7 +2,6 @@
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use icu_casemap::CaseMapper;
 use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_properties::props::{
     DefaultIgnorableCodePoint, EmojiModifier, ExtendedPictographic, GeneralCategory,
@@ -36,7 +35,6 @@ const CLASSES: [Class; 8] = {
     [Gap, Letter, Mark, Silent, Apostrophe, Unspaced, Emoji, Sign]
 };
 const CLASS_BITS: u8 = 0b111;
-const PLAIN: u8 = 0x40;
 const KNOWN: u8 = 0x80;
 
 /// One entry for each code point. Only the pages in use ever take up memory.
@@ -47,10 +45,12 @@ pub fn class(c: char) -> Class {
     CLASSES[usize::from(entry(c) & CLASS_BITS)]
 }
 
-/// Whether normalising leaves `c` as it is, among any other characters of which that is true.
+/// Whether a code point is a letter, if it has been met before and is a letter or a gap.
 #[inline]
-pub fn is_plain(c: char) -> bool {
-    entry(c) & PLAIN != 0
+pub fn letter_or_gap(code: usize) -> Option<bool> {
+    let entry = TABLE[code].load(Relaxed);
+    let is_letter = entry == KNOWN | Class::Letter as u8;
+    (is_letter || entry == KNOWN | Class::Gap as u8).then_some(is_letter)
 }
 
 /// The one way in which a character that people write in several ways is kept.
@@ -82,22 +82,14 @@ fn entry(c: char) -> u8 {
 #[cold]
 fn learn(c: char) -> u8 {
     let mut buffer = [0; 4];
-    let written = &*c.encode_utf8(&mut buffer);
-    let compatible = NFKC.normalize(written);
+    let compatible = NFKC.normalize(c.encode_utf8(&mut buffer));
     let class = match c {
         // As letters, these would turn "Nike™" into "niketm".
         '™' | '℠' | '®' | '©' => Class::Gap,
         _ if unify(c) == '\'' => Class::Apostrophe,
         _ => classify(unify(compatible.chars().next().unwrap_or(c))),
     };
-    // Marks, Hangul jamo and a few letters past the basic plane combine with what precedes them.
-    let stands_alone = matches!(class, Class::Letter | Class::Unspaced)
-        && !matches!(c, '\u{1100}'..='\u{11ff}' | '\u{10000}'..);
-    let plain = stands_alone
-        && c == unify(c)
-        && compatible == written
-        && CaseMapper::new().fold_string(written) == written;
-    let entry = KNOWN | if plain { PLAIN } else { 0 } | class as u8;
+    let entry = KNOWN | class as u8;
     TABLE[c as usize].store(entry, Relaxed);
     entry
 }

@@ -4,7 +4,6 @@
 //! every text, [`normalize`] makes each distinct spelling a plain word, and a [`Reducer`] makes
 //! each distinct word a term, or removes it.
 
-mod ascii;
 mod characters;
 mod detect;
 mod language;
@@ -15,6 +14,7 @@ mod reduce;
 mod stem;
 mod stop;
 mod tokens;
+mod window;
 
 #[cfg(test)]
 mod tests;

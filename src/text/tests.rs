@@ -185,8 +185,21 @@ fn every_language_of_the_libraries_can_be_named() {
     }
 }
 
-const NEARLY_ASCII: &str = "([a-cXZ09]{1,9}|[a-z]{60,70}|[ -~]|[ ']|[\\x00-\\x7f]|\
-    [é’\u{301}\u{200d}球🎉£]){0,60}";
+#[test]
+fn every_character_normalises_the_same_by_the_quick_way() {
+    for c in ('\0'..'\u{3400}').chain('\u{f900}'..='\u{ffff}') {
+        let text = format!("e{c}가{c}");
+        for span in spans(&text).into_iter().filter(|span| span.start == 0) {
+            let (mut quick, mut full) = (String::new(), String::new());
+            normalize(&text[span.clone()], Language::default(), &mut quick);
+            normalize_letters(&text[span], Language::default(), &mut full);
+            assert_eq!(quick, full, "{c:?}");
+        }
+    }
+}
+
+const MOSTLY_FAST: &str = "([a-cXZ09]{1,9}|[a-z]{60,70}|[ -~]|[ ']|[\\x00-\\x7f]|\
+    [а-я]{1,40}|[é«،’\u{301}\u{200d}球🎉£]){0,60}";
 const WORD_IN_ONE_SCRIPT: &str = "[a-zà-ž']{1,12}|[ά-ώ]{1,12}|[а-џ]{1,12}|[ա-և]{1,12}|[א-ײ]{1,12}|\
     [ء-يپچژگ]{1,12}|[ँ-्]{1,12}|[அ-்]{1,12}";
 
@@ -198,7 +211,7 @@ proptest! {
     })]
 
     #[test]
-    fn the_ascii_path_finds_what_the_unicode_path_finds(text in NEARLY_ASCII) {
+    fn the_fast_path_finds_what_the_unicode_path_finds(text in MOSTLY_FAST) {
         let first = tokens::next_token(&text, 0);
         let slow = std::iter::successors(first, |span| tokens::next_token(&text, span.end));
         prop_assert_eq!(spans(&text), slow.collect::<Vec<_>>());

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::ascii::Window;
 use super::characters::{Class, class, is_flag_half};
+use super::window::Window;
 
 /// Calls `found` with the byte span of each word, emoji, unit of a script without spaces, and
 /// sign, in order.

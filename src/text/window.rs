@@ -1,6 +1,9 @@
-//! The fast way through ASCII: the edges of all the tokens in 64 bytes, as bit masks.
+//! The fast path: the edges of all the tokens in 64 bytes, as bit masks. It knows ASCII, and the
+//! two-byte letters of Latin, Greek, Cyrillic, Hebrew and Arabic.
 
 use wide::i8x16;
+
+use super::characters::letter_or_gap;
 
 const WIDTH: usize = 64;
 
@@ -20,7 +23,7 @@ impl Window {
     #[inline]
     pub fn scan(bytes: &[u8]) -> Window {
         // In other scripts, a glance saves computing masks that would cover next to nothing.
-        if bytes.first_chunk::<4>().is_some_and(|start| !start.is_ascii()) {
+        if bytes.iter().take(2).any(|&byte| byte >= 0xe0) {
             return Window::default();
         }
         let mut padded;
@@ -32,9 +35,9 @@ impl Window {
                 &padded
             }
         };
-        let Masks { letters, apostrophes, signs, foreign } = Masks::of(block);
+        let Masks { letters, apostrophes, signs, foreign } = Masks::of(block).with_two_byte(block);
 
-        // A word that touches the window's end, or a byte outside ASCII, may go on: stop before it.
+        // A word that touches the window's end, or a character that it does not know, may go on: stop before it.
         let before_foreign = foreign.wrapping_sub(1) & !foreign;
         let breaks = !(letters | apostrophes) & before_foreign;
         if breaks == 0 {
@@ -77,5 +80,20 @@ impl Masks {
             masks.foreign |= bits(lanes);
         }
         masks
+    }
+
+    /// Takes in two-byte letters and gaps, up to the first character that is neither.
+    #[inline]
+    fn with_two_byte(mut self, block: &[u8; WIDTH]) -> Masks {
+        while self.foreign != 0 {
+            let at = self.foreign.trailing_zeros() as usize;
+            let Some(&[high @ ..0xe0, low]) = block.get(at..at + 2) else { break };
+            let code = usize::from(high & 0x1f) << 6 | usize::from(low & 0x3f);
+            let Some(is_letter) = letter_or_gap(code) else { break };
+            self.letters |= (0b11 * u64::from(is_letter)) << at;
+            self.foreign &= self.foreign - 1;
+            self.foreign &= self.foreign - 1;
+        }
+        self
     }
 }
