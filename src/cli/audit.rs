@@ -9,7 +9,7 @@ use super::data::Data;
 use super::experiment::{Experiment, counted};
 use super::report::{Output, Report};
 use super::table::{Table, figures, text};
-use crate::display::{percent, thousands};
+use crate::display::{clip, percent};
 
 /// List the rows whose label the rest of the data most disputes
 #[derive(Args)]
@@ -68,8 +68,7 @@ impl Findings<'_> {
         report.heading(&format!("Most disputed labels in {}", data.name()));
         let has_one_file = data.origin(0).file == data.origin(data.len() - 1).file;
         let place = if has_one_file { figures("line") } else { text("file") };
-        let mut table =
-            Table::new([place, text("label"), text("suggested"), figures("P"), text("text")]);
+        let mut table = Table::new([place, text("label"), text("suggested"), figures("P")]);
         for suspect in shown {
             let origin = data.origin(suspect.row);
             let file = if has_one_file { String::new() } else { format!("{}:", origin.file) };
@@ -78,20 +77,20 @@ impl Findings<'_> {
                 &self.classes[suspect.label],
                 &self.classes[suspect.suggested],
                 &percent(suspect.probability),
-                &self.text(suspect),
             ]);
         }
-        report.table(&table);
+        // Each text gets a line of its own, as it is what the user has to judge by.
+        let mut lines = table.lines(report.room());
+        let quote = |suspect| clip(&format!("      {}", self.text(suspect)), report.room());
+        let rows = lines.split_off(1).into_iter().zip(shown);
+        lines.extend(rows.flat_map(|(row, suspect)| [String::new(), row, quote(suspect)]));
+        report.block(&lines);
         report.gap();
         report.remark(&format!(
-            "Each row was classified by a model of all the others. That disputes {}, of which {} \
-             shown. The app can relabel them.",
+            "Each row was classified by a model of all the others, which disputes {}; --top {} lists \
+             them all. The app can relabel them.",
             counted(disputed, "row"),
-            if shown.len() == 1 {
-                "1 is".into()
-            } else {
-                format!("{} are", thousands(shown.len()))
-            },
+            disputed,
         ));
     }
 

@@ -30,6 +30,7 @@ use clap::{Parser, Subcommand};
 #[derive(Parser)]
 #[command(
     name = "bayeslens",
+    bin_name = "bayeslens",
     version,
     args_conflicts_with_subcommands = true,
     args_override_self = true,

@@ -13,8 +13,10 @@ use super::table::{Table, figures, text};
 use crate::display::{bar, pad, score, thousands, width};
 
 /// The room for one class's list; as many as fit stand side by side.
-const LIST_WIDTH: usize = 37;
+const LIST_WIDTH: usize = 36;
 const LIST_GAP: &str = "    ";
+/// What a list needs beside its words: a bar, a share and a count.
+const FIGURES_WIDTH: usize = 24;
 
 /// List each class's most telling words, from data or a saved model
 #[derive(Args)]
@@ -56,12 +58,12 @@ impl Words {
             Rank::Frequent => "Most frequent words",
         });
         report.remark("P is P(class|word); rows are the class's rows that hold the word.");
-        let abreast = ((report.room() + LIST_GAP.len()) / (LIST_WIDTH + LIST_GAP.len())).max(1);
-        let list_width =
-            (report.room() + LIST_GAP.len()) / abreast - LIST_GAP.len().min(report.room());
+        let room = report.room().max(LIST_WIDTH) + LIST_GAP.len();
+        let abreast = room / (LIST_WIDTH + LIST_GAP.len());
+        let list_width = room / abreast - LIST_GAP.len();
         for lists in lists.chunks(abreast) {
             let blocks: Vec<_> =
-                lists.iter().map(|list| self.table(list).lines(list_width)).collect();
+                lists.iter().map(|list| self.table(list, list_width).lines(list_width)).collect();
             let line = |at: usize| {
                 let part = |block: &Vec<String>| {
                     let part = block.get(at).map_or("", String::as_str);
@@ -75,8 +77,11 @@ impl Words {
         }
     }
 
-    fn table(&self, (class, words): &List) -> Table {
-        let mut table = Table::new([text(*class), figures(""), figures("P"), figures("rows")]);
+    fn table(&self, (class, words): &List, room: usize) -> Table {
+        // Filling the headings out gives every list the same columns.
+        let class = pad(class, width(class).max(room - FIGURES_WIDTH));
+        let mut table =
+            Table::new([text(class), figures(""), figures("     P"), figures("  rows")]);
         table.rule();
         for word in words {
             let merit = match self.rank {

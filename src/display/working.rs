@@ -148,8 +148,16 @@ pub fn log(value: f64) -> String {
     }
 }
 
+/// As counted, and also in lowest terms where those are single digits: "6/14=3/7".
 fn fraction(numerator: f64, denominator: f64) -> String {
-    format!("{}/{}", figure(numerator), figure(denominator))
+    let counted = format!("{}/{}", figure(numerator), figure(denominator));
+    let is_proper = numerator.fract() == 0.0 && 0.0 < numerator && numerator < denominator;
+    let below = (2..10).map(f64::from).take_while(|&below| is_proper && below < denominator);
+    let mut simpler = below.map(|below| (numerator * below / denominator, below));
+    match simpler.find(|(above, _)| above.fract() == 0.0) {
+        Some((above, below)) => format!("{counted}={above}/{below}"),
+        None => counted,
+    }
 }
 
 /// A whole number in full, any other to four significant digits.
@@ -164,6 +172,13 @@ fn figure(value: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_fraction_is_reduced_only_if_that_makes_it_simple() {
+        let parts = [(6.0, 14.0), (2.0, 9.0), (4.0, 34.0), (0.0, 6.0), (0.5, 4.0)];
+        let shown = parts.map(|(above, below)| fraction(above, below));
+        assert_eq!(shown, ["6/14=3/7", "2/9", "4/34", "0/6", "0.5/4"]);
+    }
 
     #[test]
     fn figures_are_short_and_whole_numbers_exact() {

@@ -29,12 +29,12 @@ const NEGATIONS: &[(&str, &str)] = &[
     ("be", "не ні няма без нельга ніколі нічога"),
     ("bg", "не ни нито няма* без никой никога нищо"),
     ("bn", "না নয় নেই নাই নি *নি ছাড়া বিনা"),
-    ("br", "ne n'* na nag ket nann hep biken biskoazh morse netra ebet"),
-    ("ca", "no ni mai res cap ningú sense tampoc gens pas"),
+    ("br", "ne n'* na nag ket nann hep biken biskoazh morse netra nikun ebet"),
+    ("ca", "no ni n'* mai res cap ningú sense tampoc gens pas"),
     (
         "cs",
         "ne ani nic nikdy nikdo nikde bez beze není nejs* nebyl* nebud* nemá* nemaj* neměl* \
-            nechce* nechť nedělá nedělaj* nemus* nemůž* nesm* nestač* nevad* žádn*",
+            nechce* neni neděla* nedělá* nemus* nemůž* nesm* nestač* nevad* žádn*",
     ),
     ("da", "ikke ej nej ingen intet aldrig uden hverken"),
     ("de", "nicht nichts nein kein* nie niemals niemand* ohne weder"),
@@ -60,9 +60,9 @@ const NEGATIONS: &[(&str, &str)] = &[
     ("gl", "non nin nunca nada ninguén sen"),
     ("gu", "ન ના નથી નહીં નહિ નહી નહિં નહોત* વગર વિના"),
     ("ha", "ba babu kada"),
-    ("he", "לא אין אינ* אל אי בלי מבלי ללא בלתי ולא שלא אף"),
+    ("he", "לא לאו אין אינ* אל אי בלי מבלי ללא בלתי ולא שלא אף"),
     ("hi", "न ना नहीं नहिं नही मत बिना"),
-    ("hr", "ne ni niti nije nis* neće* neću nema* bez nikad* ništa"),
+    ("hr", "ne ni niti nije nis* neće* neću nema* bez nikad* niko* ništa"),
     ("hu", "nem ne se sem nincs* sincs* semmi* senki* soha nélkül"),
     ("hy", "ոչ չ* առանց"),
     ("id", "tidak* tak bukan* belum* jangan* tanpa enggak* nggak tiada"),
@@ -83,7 +83,7 @@ const NEGATIONS: &[(&str, &str)] = &[
     ("pt", "não nem nunca nada ninguém nenhum* jamais sem"),
     ("ro", "nu n nici* nimic nimeni fără fara ba"),
     ("ru", "не нет ни никогда ничего никто нельзя без"),
-    ("sk", "nie ne ani nič nikdy nikto bez bezo nebol* nemá* žiad*"),
+    ("sk", "nie ne ani nič* nikdy nikto bez bezo nebol* nemá* žiad*"),
     (
         "sl",
         "ne ni nis* nič* nikoli nikdar nihče nikar nikakr* nikog* nikom* nikjer niti noben* \

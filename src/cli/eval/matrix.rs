@@ -25,7 +25,8 @@ pub fn confusion(report: &mut Report, evaluation: &Evaluation) {
 /// Columns are headed by number: names are too wide, and right-to-left ones would reorder them.
 fn matrix(evaluation: &Evaluation) -> Table {
     let answers = 0..evaluation.trained_classes;
-    let numbers = answers.clone().map(|class| figures(format!("{:3}", class + 1)));
+    let cell = if answers.len() > 10 { 2 } else { 4 };
+    let numbers = answers.clone().map(|class| figures(format!("{:cell$}", class + 1)));
     let columns = [figures(""), text("")].into_iter().chain(numbers).chain([figures("recall")]);
     let mut table = Table::new(columns);
     for (actual, class) in evaluation.classes.iter().enumerate() {
