@@ -16,6 +16,9 @@ use crate::display::{bar, clip, percent, sanitize};
 
 const REASONS_SHOWN: usize = 10;
 const CLASS_WIDTH: usize = 16;
+/// About how much of the calculation's width goes to the words, and to each class.
+const WORD_COLUMNS_WIDTH: usize = 24;
+const CLASS_COLUMNS_WIDTH: usize = 31;
 
 /// Show the whole calculation for a text, from data or a saved model
 #[derive(Args)]
@@ -29,9 +32,9 @@ pub struct Explain {
     /// The class to compare the winner with, in place of the runner-up
     #[arg(long, value_name = "CLASS", allow_negative_numbers = true)]
     against: Option<String>,
-    /// How many classes to show side by side
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = super::count)]
-    top: usize,
+    /// How many classes to show side by side [default: as many as fit]
+    #[arg(long, value_name = "N", value_parser = super::count)]
+    top: Option<usize>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -44,13 +47,21 @@ impl Explain {
         let explanation = model.explain(&[&self.query]);
         let ranked = || explanation.prediction.ranking.iter().map(|&(class, _)| class);
         let against = self.against.as_deref().map(|name| find_class(&model, name)).transpose()?;
-        let mut classes: Vec<usize> = ranked().take(self.top).collect();
-        classes.extend(against.filter(|against| !classes.contains(against)));
         let rivals = explanation.prediction.winner().and_then(|winner| {
             Some((winner, against.into_iter().chain(ranked()).find(|&class| class != winner)?))
         });
-        let case = Case { model: &model, query: &self.query, explanation, classes, rivals };
-        self.output.print(|| case.json(), |report| case.write(report))
+        let case = Case { model: &model, query: &self.query, explanation: &explanation, rivals };
+        let write = |report: &mut Report| {
+            let fit =
+                (report.room().saturating_sub(WORD_COLUMNS_WIDTH) / CLASS_COLUMNS_WIDTH).max(2);
+            let top = self.top.unwrap_or(fit);
+            // The class that was asked for takes the last place, if it did not earn one.
+            let extra =
+                against.filter(|against| !ranked().take(top).any(|class| class == *against));
+            let earned = if extra.is_some() { (top - 1).max(1) } else { top };
+            case.write(report, &ranked().take(earned).chain(extra).collect::<Vec<_>>());
+        };
+        self.output.print(|| case.json(), write)
     }
 }
 
@@ -68,9 +79,7 @@ fn find_class(model: &Model, typed: &str) -> Result<usize> {
 struct Case<'a> {
     model: &'a Model,
     query: &'a str,
-    explanation: Explanation,
-    /// Those to show.
-    classes: Vec<usize>,
+    explanation: &'a Explanation,
     /// The winner, and the class that it is compared with.
     rivals: Option<(usize, usize)>,
 }
@@ -81,7 +90,7 @@ impl Case<'_> {
     }
 
     fn words(&self, status: Status) -> Vec<&str> {
-        words_with(status, &self.explanation, &[self.query])
+        words_with(status, self.explanation, &[self.query])
     }
 
     fn json(&self) -> Value {
@@ -105,7 +114,7 @@ impl Case<'_> {
         })
     }
 
-    fn write(&self, report: &mut Report) {
+    fn write(&self, report: &mut Report, classes: &[usize]) {
         let prediction = &self.explanation.prediction;
         report.heading(&match prediction.verdict {
             Verdict::Winner(class) => {
@@ -122,27 +131,34 @@ impl Case<'_> {
                 report.fact(name, &words.join(" "));
             }
         }
-        self.calculation(report);
+        self.calculation(report, classes);
         if let Some((class, against)) = self.rivals {
             self.reasons(report, class, against);
-            self.trace(report);
+            self.trace(report, classes);
         }
     }
 
-    fn calculation(&self, report: &mut Report) {
-        let Case { model, explanation, classes, .. } = self;
+    fn calculation(&self, report: &mut Report, classes: &[usize]) {
+        let Case { model, explanation, .. } = self;
         let working = Working { model, explanation, classes };
         let settings = model.settings();
         let has_terms = settings.words.stem || settings.words.lemmatize || settings.pieces;
         let has_fractions = settings.variant != Variant::Nbsvm;
         let class_columns = classes.iter().flat_map(|&class| {
-            let name = format!("  {}", clip(self.name(class), CLASS_WIDTH));
-            if has_fractions { [name, "log".into()] } else { [String::new(), name] }.map(figures)
+            let name = clip(self.name(class), CLASS_WIDTH);
+            let empty = String::new;
+            if has_fractions { [empty(), name, empty()] } else { [empty(), empty(), name] }
+                .map(figures)
         });
-        let columns = [text("word"), text(if has_terms { "stem" } else { "" }), figures("count")];
-        let mut table = Table::new(columns.into_iter().chain(class_columns));
+        let mut table =
+            Table::new([text(""), text(""), figures("")].into_iter().chain(class_columns));
+        let steps = if has_fractions { ["  count", "fraction", "log"] } else { ["", "", "weight"] };
+        let headings = ["word", if has_terms { "stem" } else { "" }, "times"];
+        table.row(headings.into_iter().chain(classes.iter().flat_map(|_| steps)));
+        table.rule();
         let cells = |Line { word, term, times, cells }| {
-            let figures = cells.into_iter().flat_map(|cell| [cell.fraction, cell.value]);
+            let figures =
+                cells.into_iter().flat_map(|cell| [cell.count, cell.fraction, cell.value]);
             [word, if has_terms { term } else { String::new() }, times].into_iter().chain(figures)
         };
         (0..explanation.features.len()).for_each(|index| table.row(cells(working.term(index))));
@@ -179,12 +195,12 @@ impl Case<'_> {
         report.table(&table);
     }
 
-    fn trace(&self, report: &mut Report) {
-        let names = self.classes.iter().map(|&class| figures(clip(self.name(class), CLASS_WIDTH)));
+    fn trace(&self, report: &mut Report, classes: &[usize]) {
+        let names = classes.iter().map(|&class| figures(clip(self.name(class), CLASS_WIDTH)));
         let mut table = Table::new([text("after")].into_iter().chain(names).chain([figures("")]));
         for step in self.model.trace(&[self.query]) {
-            let shares = self.classes.iter().map(|&class| percent(step.probabilities[class]));
-            let leader = bar(step.probabilities[self.classes[0]], 20);
+            let shares = classes.iter().map(|&class| percent(step.probabilities[class]));
+            let leader = bar(step.probabilities[classes[0]], 20);
             table.row([step.word].into_iter().chain(shares).chain([leader]));
         }
         report.heading("Word by word");

@@ -38,6 +38,12 @@ impl Sweep {
         settings.retain(|setting| setting.group != Group::Split);
         let axes = self.over.iter().map(|over| axis(over, &settings));
         let (axes, scales): (Vec<Axis>, Vec<Scale>) = axes.collect::<Result<_>>().map_err(usage)?;
+        let is_repeat =
+            |&at: &usize| axes[..at].iter().any(|axis| axis.setting == axes[at].setting);
+        if let Some(at) = (0..axes.len()).find(is_repeat) {
+            let name = &axes[at].setting;
+            return Err(usage(format!("{name} is swept twice: list its values in one --over")));
+        }
         let sweep = experiment.run(|lab, options, progress| lab.sweep(options, &axes, progress))?;
 
         // What is said of a setting that is named holds for one that is swept, too.

@@ -1,7 +1,7 @@
 //! The calculation behind an answer, as the cells of a table that a student can check by hand.
 //! The Explain view and the `explain` command lay the same cells out.
 
-use bayeslens::{Explanation, Model, Prior, Status, Variant, Verdict};
+use bayeslens::{Explanation, Fraction, Model, Prior, Status, Variant, Verdict};
 
 use super::percent;
 
@@ -25,8 +25,10 @@ pub struct Line {
     pub cells: Vec<Figures>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Figures {
+    /// What training counted, before smoothing; empty where there is no fraction of a word.
+    pub count: String,
     /// Such as "3/7"; empty where the figure comes from no fraction.
     pub fraction: String,
     /// A log, or on the last line a percentage.
@@ -37,10 +39,16 @@ impl Working<'_> {
     /// The line for one of the explanation's `features`.
     pub fn term(&self, index: usize) -> Line {
         let evidence = &self.explanation.features[index];
-        let figures = |&class: &usize| Figures {
-            fraction: (self.model.fraction(evidence.feature, class))
-                .map_or_else(String::new, |part| fraction(part.numerator, part.denominator)),
-            value: log(evidence.weights[class]),
+        let figures = |&class: &usize| {
+            let value = log(evidence.weights[class]);
+            match self.model.fraction(evidence.feature, class) {
+                Some(Fraction { count, numerator, denominator }) => Figures {
+                    count: figure(count),
+                    fraction: fraction(numerator, denominator),
+                    value,
+                },
+                None => Figures { value, ..Figures::default() },
+            }
         };
         Line {
             word: evidence.text.clone(),
@@ -112,6 +120,7 @@ impl Working<'_> {
         let rows = self.model.class_rows();
         let total = rows.iter().map(size).sum();
         let figures = |&class: &usize| Figures {
+            count: String::new(),
             fraction: fraction(size(&rows[class]), total),
             value: log(self.model.priors()[class].ln()),
         };
@@ -120,7 +129,7 @@ impl Working<'_> {
     }
 
     fn line(&self, name: &str, value: impl Fn(usize) -> String) -> Line {
-        let figures = |&class: &usize| Figures { fraction: String::new(), value: value(class) };
+        let figures = |&class: &usize| Figures { value: value(class), ..Figures::default() };
         let cells = self.classes.iter().map(figures).collect();
         Line { word: name.into(), cells, ..Line::default() }
     }

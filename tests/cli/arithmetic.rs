@@ -26,8 +26,8 @@ fn a1_to_a4_the_textbook_probabilities() {
 fn a1_explain_shows_every_figure_of_the_calculation() {
     let outcome = Desk::with(TEXTBOOK).run(&format!("explain data.csv --query '{QUERY}'"));
     let report = outcome.done();
-    assert_line(report, "Chinese ×3 6/14=3/7 −0.847 2/9 −1.504");
-    assert_line(report, "Tokyo ×1 1/14 −2.639 2/9 −1.504");
+    assert_line(report, "Chinese ×3 5 6/14=3/7 −0.847 1 2/9 −1.504");
+    assert_line(report, "Tokyo ×1 0 1/14 −2.639 1 2/9 −1.504");
     assert_line(report, "prior 3/4 −0.288 1/4 −1.386");
     assert_line(report, "sum −8.108 −8.907");
     assert_line(report, "probability 69.0% 31.0%");
@@ -41,7 +41,7 @@ fn a2_explain_shows_what_absent_words_add() {
     let line = format!("explain data.csv --model bernoulli --query '{QUERY}'");
     let outcome = Desk::with(TEXTBOOK).run(&line);
     // ln 2 against ln 4; then ln((1/3)³(2/3)³) against ln((1/5)(4/5)²(3/5)³).
-    assert_line(outcome.done(), "Chinese ×1 2/3 0.693 4/5 1.386");
+    assert_line(outcome.done(), "Chinese ×1 1 2/3 0.693 3 4/5 1.386");
     assert_line(outcome.done(), "all absent −4.512 −3.588");
     assert_line(outcome.done(), "probability 80.9% 19.1%");
 }

@@ -25,7 +25,7 @@ fn a_line_is_answered_before_the_next_is_sent() {
     let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
     let (sender, answers) = mpsc::channel();
     thread::spawn(move || BufReader::new(stdout).lines().try_for_each(|line| sender.send(line)));
-    for (text, answer) in [("a", "x\t66.7%"), ("b", "y\t66.7%"), ("", "(no known words)")] {
+    for (text, answer) in [("a!", "x\t66.7%"), ("b", "y\t66.7%"), ("", "(no known words)")] {
         writeln!(stdin, "{text}").unwrap();
         assert_eq!(answers.recv_timeout(Duration::from_secs(60)).unwrap().unwrap(), answer);
     }
