@@ -112,7 +112,7 @@ impl Report {
     }
 
     fn push(&mut self, line: &str) {
-        self.text.extend([INDENT, line, "\n"]);
+        self.text.extend([if line.is_empty() { "" } else { INDENT }, line, "\n"]);
     }
 
     fn style(&self, text: &str, attribute: Attribute) -> String {
