@@ -10,7 +10,7 @@ use super::data::Data;
 use super::experiment;
 use super::failure::usage;
 use super::report::{Output, Report};
-use super::table::{Table, figures, text};
+use super::table::{Table, figures, spare, text};
 use crate::display::working::{Line, Working, log, words_with};
 use crate::display::{bar, clip, percent, sanitize};
 
@@ -146,9 +146,9 @@ impl Case<'_> {
         let has_fractions = settings.variant != Variant::Nbsvm;
         let class_columns = classes.iter().flat_map(|&class| {
             let name = clip(self.name(class), CLASS_WIDTH);
-            let empty = String::new;
-            if has_fractions { [empty(), name, empty()] } else { [empty(), empty(), name] }
-                .map(figures)
+            let headings =
+                if has_fractions { [name, String::new()] } else { [String::new(), name] };
+            [spare()].into_iter().chain(headings.map(figures))
         });
         let mut table =
             Table::new([text(""), text(""), figures("")].into_iter().chain(class_columns));
@@ -197,7 +197,7 @@ impl Case<'_> {
 
     fn trace(&self, report: &mut Report, classes: &[usize]) {
         let names = classes.iter().map(|&class| figures(clip(self.name(class), CLASS_WIDTH)));
-        let mut table = Table::new([text("after")].into_iter().chain(names).chain([figures("")]));
+        let mut table = Table::new([text("after")].into_iter().chain(names).chain([spare()]));
         for step in self.model.trace(&[self.query]) {
             let shares = classes.iter().map(|&class| percent(step.probabilities[class]));
             let leader = bar(step.probabilities[classes[0]], 20);

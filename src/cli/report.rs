@@ -3,7 +3,7 @@
 use std::env;
 use std::io::{self, IsTerminal, Write};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
 use crossterm::style::{Attribute, Stylize};
 use serde_json::Value;
@@ -41,8 +41,7 @@ impl Output {
 /// Unlike `print!`, this does not panic when the reader has gone.
 pub fn print(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    stdout.write_all(bytes)?;
-    Ok(stdout.flush()?)
+    stdout.write_all(bytes).and_then(|()| stdout.flush()).context("cannot write the output")
 }
 
 pub struct Report {

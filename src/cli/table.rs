@@ -8,32 +8,44 @@ const NARROWEST_CUT: usize = 12;
 /// No cell is kept wider than this, however wide the screen.
 const WIDEST_CELL: usize = 200;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Text,
+    Figures,
+    Spare,
+}
+
 pub struct Column {
     heading: String,
-    is_text: bool,
+    kind: Kind,
 }
 
 /// A column of text: set to the left, and cut if room is short.
 pub fn text(heading: impl Into<String>) -> Column {
-    Column { heading: heading.into(), is_text: true }
+    Column { heading: heading.into(), kind: Kind::Text }
 }
 
 /// A column of figures: set to the right, and never cut.
 pub fn figures(heading: impl Into<String>) -> Column {
-    Column { heading: heading.into(), is_text: false }
+    Column { heading: heading.into(), kind: Kind::Figures }
+}
+
+/// A column that repeats what others say, such as a bar. It goes before any text is cut.
+pub fn spare() -> Column {
+    Column { heading: String::new(), kind: Kind::Spare }
 }
 
 pub struct Table {
-    is_text: Vec<bool>,
+    kinds: Vec<Kind>,
     /// The headings come first. An empty row is a rule.
     rows: Vec<Vec<String>>,
 }
 
 impl Table {
     pub fn new(columns: impl IntoIterator<Item = Column>) -> Table {
-        let (is_text, headings): (_, Vec<_>) =
-            columns.into_iter().map(|column| (column.is_text, column.heading)).unzip();
-        let mut table = Table { is_text, rows: Vec::new() };
+        let (kinds, headings): (_, Vec<_>) =
+            columns.into_iter().map(|column| (column.kind, column.heading)).unzip();
+        let mut table = Table { kinds, rows: Vec::new() };
         table.row(headings);
         table
     }
@@ -55,7 +67,7 @@ impl Table {
             }
             let shown = (0..widths.len()).filter(|&column| widths[column] > 0);
             let cell = |column: usize| {
-                let align = if self.is_text[column] { pad } else { pad_left };
+                let align = if self.kinds[column] == Kind::Text { pad } else { pad_left };
                 align(row.get(column).map_or("", String::as_str), widths[column])
             };
             shown.map(cell).collect::<Vec<_>>().join(GAP)
@@ -64,18 +76,28 @@ impl Table {
     }
 
     fn widths(&self, room: usize) -> Vec<usize> {
-        let mut widths = vec![0; self.is_text.len()];
+        let mut widths = vec![0; self.kinds.len()];
         for row in &self.rows {
             widths.iter_mut().zip(row).for_each(|(most, cell)| *most = width(cell).max(*most));
         }
+        if total(&widths) > room {
+            self.of_kind(Kind::Spare, &mut widths).for_each(|width| *width = 0);
+        }
         for _ in room..total(&widths) {
-            let texts = widths.iter_mut().zip(&self.is_text).filter(|(_, is_text)| **is_text);
-            match texts.map(|(width, _)| width).max() {
+            match self.of_kind(Kind::Text, &mut widths).max() {
                 Some(widest) if *widest > NARROWEST_CUT => *widest -= 1,
                 _ => break,
             }
         }
         widths
+    }
+
+    fn of_kind<'a>(
+        &self,
+        kind: Kind,
+        widths: &'a mut [usize],
+    ) -> impl Iterator<Item = &'a mut usize> {
+        widths.iter_mut().zip(&self.kinds).filter(move |pair| *pair.1 == kind).map(|pair| pair.0)
     }
 }
 
@@ -87,6 +109,14 @@ fn total(widths: &[usize]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_spare_column_goes_before_text_is_cut() {
+        let mut table = Table::new([text("class"), spare()]);
+        table.row(["comp.sys.mac.hardware", "███"]);
+        assert_eq!(table.lines(26)[1], "comp.sys.mac.hardware  ███");
+        assert_eq!(table.lines(25)[1], "comp.sys.mac.hardware");
+    }
 
     #[test]
     fn t1_any_text_stays_aligned_at_every_width() {

@@ -22,7 +22,7 @@ fn l3_spellings_of_a_label_are_one_class_with_a_notice() {
 #[test]
 fn l4_a_class_with_no_test_row_is_marked_untested() {
     let outcome = Desk::with(&(fruit_and_tools() + "moon,a crater\n")).run("eval data.csv");
-    assert_line(outcome.done(), "2 moon 1 1.0% 0 – – – untested");
+    assert_line(outcome.done(), "2 moon 1 1.0% 0 – – untested");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use bayeslens::{Evaluation, Method, RowCounts, Scores, Stage, Trained};
 
 use crate::cli::experiment::{Experiment, counted};
 use crate::cli::report::Report;
-use crate::cli::table::{Column, Table, figures, text};
+use crate::cli::table::{Column, Table, figures, spare, text};
 use crate::display::{bar, sanitize, score, thousands};
 
 /// What was read, and what was trained on it.
@@ -85,7 +85,7 @@ pub fn headline(report: &mut Report, evaluation: &Evaluation) {
         _ => format!("Scores on {}, by {method}", counted(counts.test, "row")),
     });
     let means = format!("precision {}, recall {}", score(scores.precision), score(scores.recall));
-    let mut table = Table::new([text(""), figures(""), figures(""), text("")]);
+    let mut table = Table::new([text(""), figures(""), spare(), text("")]);
     for (name, share, remark) in [
         ("accuracy", scores.accuracy, ""),
         ("macro-F1", scores.macro_f1, &means),
@@ -125,8 +125,9 @@ pub fn folds(report: &mut Report, evaluation: &Evaluation) {
 pub fn classes(report: &mut Report, trained: &Trained) {
     let sizes = trained.model.class_rows();
     let total: f64 = sizes.iter().copied().map(f64::from).sum();
-    let headings = ["trained", "share", "tested", "precision", "recall", "F1", ""].map(figures);
-    let mut table = Table::new([figures(""), text("class")].into_iter().chain(headings));
+    let headings = ["trained", "share", "tested", "precision", "recall", "F1"].map(figures);
+    let mut table =
+        Table::new([figures(""), text("class")].into_iter().chain(headings).chain([spare()]));
     for (at, class) in trained.evaluation.classes.iter().enumerate() {
         let size = sizes.get(at).copied().unwrap_or(0);
         let tested = |share| if class.support == 0 { "–".into() } else { score(share) };
@@ -138,8 +139,8 @@ pub fn classes(report: &mut Report, trained: &Trained) {
             thousands(class.support),
             if class.predicted == 0 { "–".into() } else { score(class.precision) },
             tested(class.recall),
-            tested(class.f1),
-            if class.support == 0 { "untested  ".into() } else { bar(class.f1, 10) },
+            if class.support == 0 { "untested".into() } else { score(class.f1) },
+            bar(class.f1, 10),
         ]);
     }
     report.heading("Classes");

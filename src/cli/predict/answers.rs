@@ -135,8 +135,7 @@ impl Answers {
     fn added_cells(&self, prediction: &Prediction) -> impl Iterator<Item = Cow<'_, str>> {
         let is_given = self.withheld(prediction).is_none();
         self.ranking(prediction).flat_map(move |(class, probability)| match is_given {
-            // Rounding must not turn doubt into certainty.
-            true => [self.cell(class), format!("{:.4}", probability.min(0.9999)).into()],
+            true => [self.cell(class), four_places(probability).into()],
             false => Default::default(),
         })
     }
@@ -144,4 +143,9 @@ impl Answers {
     fn cell<'a>(&self, text: &'a str) -> Cow<'a, str> {
         if self.form == Form::TableOnScreen { sanitize(text) } else { text.into() }
     }
+}
+
+/// Rounding never turns doubt into certainty. Whole numbers are also far quicker to format.
+fn four_places(probability: f64) -> String {
+    format!("0.{:04}", ((probability * 1e4).round() as u16).min(9999))
 }
