@@ -176,7 +176,7 @@ pub fn text_columns(profiles: &[ColumnProfile], label: Option<usize>) -> Vec<usi
         is_words && role(&profile.name) != Some(Role::Detail)
     });
     match worded.as_slice() {
-        &[only] if profiles.len() <= 2 || profiles[only].words >= 1.5 => worded,
+        &[only] if profiles.len() <= 2 => worded,
         _ => Vec::new(),
     }
 }

@@ -83,12 +83,16 @@ pub fn line_length(bytes: &[u8]) -> usize {
 }
 
 pub fn count_line_ends(bytes: &[u8]) -> usize {
-    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| line_end(&bytes[at..]) == 1).count()
+    let lone_returns = memchr::memchr_iter(b'\r', bytes).filter(|&at| line_end(&bytes[at..]) == 1);
+    memchr::memchr_iter(b'\n', bytes).count() + lone_returns.count()
 }
 
 /// The lines that hold more than spaces, trimmed.
 pub fn filled_lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split(|b| matches!(b, b'\n' | b'\r')).map(<[u8]>::trim_ascii).filter(|l| !l.is_empty())
+    let mut start = 0;
+    (memchr::memchr2_iter(b'\n', b'\r', bytes).chain([bytes.len()]))
+        .map(move |end| bytes[std::mem::replace(&mut start, end + 1)..end].trim_ascii())
+        .filter(|line| !line.is_empty())
 }
 
 struct Counted {
@@ -123,6 +127,10 @@ impl Feed {
 
     pub fn pending(&self) -> &[u8] {
         &self.buffer[self.start..self.end]
+    }
+
+    pub fn pending_mut(&mut self) -> &mut [u8] {
+        &mut self.buffer[self.start..self.end]
     }
 
     /// The pending bytes up to the last line end, or all of them once the input has ended.

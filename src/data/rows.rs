@@ -154,7 +154,8 @@ impl Rows {
 
 #[inline]
 pub fn is_blank(cell: &str) -> bool {
-    cell.chars().all(|c| c.is_whitespace() || is_invisible(c))
+    !cell.as_bytes().first().is_some_and(u8::is_ascii_graphic)
+        && cell.chars().all(|c| c.is_whitespace() || is_invisible(c))
 }
 
 /// Characters that exports and copying leave behind, and that never tell two values apart.

@@ -30,8 +30,7 @@ pub fn select(table: &Table, choice: &Choice, known: &[String], exact: bool) -> 
     let (mut rows, mut labels) = (Vec::with_capacity(table.len()), Vec::with_capacity(table.len()));
     let (mut skipped, mut mended) = (Vec::new(), Vec::new());
     let mut spellings = Spellings::default();
-    for row in 0..table.len() {
-        let label = table.cell(row, choice.label);
+    for (row, label) in fetch(table, choice.label).enumerate() {
         let note = |tallies: &mut Vec<Skip>, reason: &str| {
             let origin = table.origin(row);
             tally(tallies, reason, origin.file, origin.line);
@@ -57,6 +56,15 @@ pub fn select(table: &Table, choice: &Choice, known: &[String], exact: bool) -> 
     notices.extend(mended.iter().map(describe_mended).chain(classes.notice));
     let account = Account { read: table.len(), used: rows.len(), skipped, notices };
     Ok(Selection { rows, labels, classes: classes.names, account })
+}
+
+/// A column's cells. Fetching several before any is used lets their cache misses overlap.
+fn fetch(table: &Table, column: usize) -> impl Iterator<Item = &str> {
+    const AHEAD: usize = 32;
+    let group = move |first: usize| {
+        std::array::from_fn::<_, AHEAD, _>(|n| table.cell((first + n).min(table.len() - 1), column))
+    };
+    (0..table.len()).step_by(AHEAD).flat_map(group).take(table.len())
 }
 
 fn folded(label: &str) -> String {
@@ -127,6 +135,15 @@ impl<'a, F: FnOnce() -> HashSet<String>> Judge<'a, F> {
         {
             return Err("repeats the header");
         }
+        if row + 1 == table.len()
+            && ["total", "totals", "grand total"].contains(&folded(label).trim_end_matches(':'))
+            && choice
+                .text
+                .iter()
+                .all(|&column| !table.cell(row, column).contains(char::is_alphabetic))
+        {
+            return Err("a row of totals");
+        }
         // Cells may have slid into the label's place; then it holds what no even row does.
         if let Some(flaw) = flaw
             && table.outer_columns(row)[0] != Some(choice.label)
@@ -139,7 +156,7 @@ impl<'a, F: FnOnce() -> HashSet<String>> Judge<'a, F> {
 
     #[inline]
     fn is_name(&self, cell: &str, column: usize) -> bool {
-        let cell = cell.trim_start_matches('\u{feff}').trim_ascii();
+        let cell = cell.strip_prefix('\u{feff}').unwrap_or(cell).trim_ascii();
         cell.eq_ignore_ascii_case(&self.table.columns()[column])
     }
 

@@ -7,7 +7,7 @@ pub fn clip(text: &str, bytes: usize) -> &str {
 
 /// The start of a cell, trimmed: enough to judge it by, however long it is.
 pub fn glimpse(cell: &str) -> &str {
-    clip(cell.trim_start(), 120).trim_end()
+    clip(cell.trim_start_matches('\u{feff}').trim_start(), 120).trim_end()
 }
 
 /// Roughly how many words there are. Scripts without spaces have a word to a few characters.

@@ -97,7 +97,7 @@ impl RowStream {
         &self.header
     }
 
-    /// Whether the names are more than numbers.
+    /// Whether the input itself names its columns.
     pub fn has_header(&self) -> bool {
         self.has_header
     }

@@ -1,92 +1,17 @@
 //! Delimited text: CSV, TSV and their kin.
 
-use std::collections::VecDeque;
-
-use anyhow::{Result, ensure};
-use csv::ByteRecord;
+use anyhow::Result;
 
 use super::dialect::{self, NO_DELIMITER};
 use super::header::{self, Heading};
 use super::lines::Lines;
-use super::quotes::{Mender, Window};
+use super::parser::Parser;
+use super::quotes::Mender;
 use super::row_likeness::RowLikeness;
 use super::{Layout, Reader, Request};
 use crate::data::account::counted;
-use crate::data::feed::{self, Feed};
+use crate::data::feed::Feed;
 use crate::data::rows::{Flaw, Rows, is_blank};
-
-/// The CSV parser, fed with mended rows.
-pub struct Parser {
-    pub mender: Mender,
-    csv: csv::Reader<VecDeque<u8>>,
-    record: ByteRecord,
-    lines: Vec<usize>,
-}
-
-impl Parser {
-    pub fn new(mender: Mender) -> Self {
-        let csv = csv::ReaderBuilder::new()
-            .delimiter(mender.delimiter)
-            .quoting(mender.mark().is_some())
-            .quote(mender.mark().unwrap_or(b'"'))
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(VecDeque::new());
-        Parser { mender, csv, record: ByteRecord::new(), lines: Vec::new() }
-    }
-
-    /// Passes on up to `most` of the feed's whole rows. Returns how many bytes they took.
-    pub fn parse(
-        &mut self,
-        feed: &Feed,
-        most: usize,
-        mut found: impl FnMut(Record) -> Result<()>,
-    ) -> Result<usize> {
-        let window = Window { bytes: feed.whole_lines(), is_last: feed.at_end() };
-        let mut mended = Vec::from(std::mem::take(self.csv.get_mut()));
-        // The empty line keeps the parser from dropping a BOM, and so seeing other rows than ours.
-        mended.clear();
-        mended.push(b'\n');
-        self.lines.clear();
-        let taken = self.mender.mend(window, most, &mut mended, &mut self.lines)?;
-        *self.csv.get_mut() = mended.into();
-        for &line in &self.lines {
-            ensure!(self.csv.read_byte_record(&mut self.record)?, "line {line} cannot be read");
-            let text = feed::utf8(self.record.as_slice(), line)?;
-            let record = Record { text, bounds: &self.record, line };
-            // A delimiter in the middle of a character leaves the joined cells valid.
-            if !record.ranges().all(|range| text.is_char_boundary(range.end)) {
-                return Err(feed::not_utf8(line));
-            }
-            if !(record.len() == 1 && text.starts_with("```")) {
-                found(record)?;
-            }
-        }
-        Ok(taken)
-    }
-}
-
-/// One row's cells.
-#[derive(Clone, Copy)]
-pub struct Record<'a> {
-    text: &'a str,
-    bounds: &'a ByteRecord,
-    pub line: usize,
-}
-
-impl<'a> Record<'a> {
-    fn len(self) -> usize {
-        self.bounds.len()
-    }
-
-    fn ranges(self) -> impl DoubleEndedIterator<Item = std::ops::Range<usize>> {
-        (0..self.len()).filter_map(|cell| self.bounds.range(cell))
-    }
-
-    pub fn cells(self) -> impl DoubleEndedIterator<Item = &'a str> {
-        self.ranges().map(|range| &self.text[range])
-    }
-}
 
 struct Delimited {
     feed: Feed,
@@ -117,12 +42,12 @@ impl Reader for Delimited {
             if record.line < heading.first_line {
                 return Ok(());
             }
-            let mut extent = record.len();
+            let mut extent = record.width();
             if extent > width {
                 extent -= record.cells().rev().take_while(|cell| is_blank(cell)).count();
             }
             if extent <= width {
-                let flaw = (record.len() < width).then_some(Flaw::Short);
+                let flaw = (record.width() < width).then_some(Flaw::Short);
                 return rows.push(record.line, flaw, record.cells().take(width));
             }
             surplus.clear();

@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 
 use super::Request;
-use super::delimited::Parser;
 use super::header::{TOP_ROWS, is_known_name};
+use super::parser::Parser;
 use super::quotes::{Mender, Tally};
 use crate::data::feed::Feed;
 use crate::data::limits;
@@ -60,7 +60,14 @@ fn best_sample(feed: &Feed, request: Request) -> Result<Sample> {
             }
         }
     }
-    best.map_or_else(|| cut(feed, NO_DELIMITER, request), Ok)
+    match best {
+        Some(table) if !table.is_prose => Ok(table),
+        // A headed column of prose may well have a comma on most lines.
+        Some(uneven) => {
+            cut(feed, NO_DELIMITER, request).map(|one| if one.is_prose { uneven } else { one })
+        }
+        None => cut(feed, NO_DELIMITER, request),
+    }
 }
 
 fn cut(feed: &Feed, delimiter: u8, request: Request) -> Result<Sample> {
@@ -82,10 +89,12 @@ fn cut(feed: &Feed, delimiter: u8, request: Request) -> Result<Sample> {
         NO_DELIMITER => !rows.is_empty() && has_names(0),
         _ => split().take_while(|&row| row < TOP_ROWS).any(has_names),
     };
-    let evidence = share(split().count()) + even - 0.3 * spaced - 0.5 * share(tally.strays);
-    // Cells in quotes that span lines show a table, if only of one column.
-    let is_table = is_named || (even >= 0.9 && spaced < 0.5) || tally.multiline_cells > 0;
-    let is_prose = !is_table && !(evidence > 1.0 && spaced < 0.2);
-    let score = evidence + if is_named { 0.5 } else { 0.0 };
+    let is_table = match delimiter {
+        NO_DELIMITER => tally.multiline_cells >= 3 && tally.strays == 0,
+        _ => share(split().count()) >= 0.95 && spaced < if even >= 0.9 { 0.5 } else { 0.2 },
+    };
+    let is_prose = !is_named && !is_table;
+    let score = share(split().count()) + even - 0.3 * spaced - 0.5 * share(tally.strays)
+        + if is_named { 0.5 } else { 0.0 };
     Ok(Sample { delimiter, rows, tally, is_prose, score })
 }

@@ -36,6 +36,7 @@ pub fn is_known_name(cell: &str, request: Request) -> bool {
 
 /// Finds the heading of a table from its first rows.
 pub fn find(sample: &Rows, request: Request) -> Result<Heading> {
+    limits::check_columns((0..sample.len()).map(|row| sample.extent(row)).min().unwrap_or(0))?;
     let header = match request.options.header {
         Some(false) => None,
         _ => header_row(sample, request)?,
@@ -143,10 +144,12 @@ fn weigh(sample: &Rows, row: usize, request: Request) -> i32 {
         return SURELY_HEADER;
     }
     // Files joined end to end repeat their header, which must not pass for a recurring value.
-    let is_copy = |other: usize| sample.cells(other).eq(sample.cells(row));
-    let is_all_names = sample.cells(row).all(|cell| is_blank(cell) || role(cell).is_some());
-    let below = (row + 1..sample.len()).filter(|&other| !(is_all_names && is_copy(other)));
-    let below: Vec<usize> = below.collect();
+    let cells = |row: usize| sample.cells(row).map(glimpse);
+    let (copies, others): (Vec<_>, Vec<_>) =
+        (row + 1..sample.len()).partition(|&other| cells(other).eq(cells(row)));
+    let is_all_names = cells(row).all(|cell| cell.is_empty() || role(cell).is_some());
+    let are_rare = copies.len() * 4 <= others.len() && copies.first() != Some(&(row + 1));
+    let below = if is_all_names || are_rare { others } else { [copies, others].concat() };
     let weigh_column = |column: usize| {
         let cells = below.iter().map(|&other| glimpse(sample.cell(other, column)));
         let cells: Vec<&str> = cells.filter(|cell| !cell.is_empty()).collect();
@@ -210,7 +213,7 @@ fn contrast(cell: &str, below: &[&str]) -> i32 {
     if share(&has_digit) == 100 {
         return if has_digit(cell) { DATA } else { 1 };
     }
-    if lengths[0] == lengths[lengths.len() - 1] && median == cell.len() && words(cell) == 1 {
+    if lengths[0] == lengths[lengths.len() - 1] && median == cell.len() && median <= 3 {
         // Labels such as "p" and "n", or "pos" and "neg".
         return if below.len() < 10 { DATA } else { 0 };
     }

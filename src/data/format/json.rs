@@ -10,11 +10,11 @@ use crate::data::feed::{self, Feed, count_line_ends, line_length};
 use crate::data::rows::{Flaw, Rows};
 use crate::data::{limits, names};
 
+/// Each mend parses the row again, so their number is bounded.
+const MOST_MENDS: usize = 200;
+
 pub fn is_json(head: &[u8]) -> bool {
-    let mut at = 0;
-    while let Some(length) = filler(&head[at..]) {
-        at += length;
-    }
+    let at = all_filler(head);
     let mut marks = head[at..].iter().filter(|byte| !byte.is_ascii_whitespace());
     match (marks.next(), marks.next()) {
         (Some(b'{'), Some(b'"' | b'}')) => true,
@@ -33,11 +33,43 @@ fn filler(bytes: &[u8]) -> Option<usize> {
     }
 }
 
+fn all_filler(bytes: &[u8]) -> usize {
+    let mut at = 0;
+    while let Some(length) = filler(&bytes[at..]) {
+        at += length;
+    }
+    at
+}
+
 /// The length of the value that `bytes` start with.
 fn value_length(bytes: &[u8]) -> serde_json::Result<usize> {
     let mut values = Deserializer::from_slice(bytes).into_iter::<IgnoredAny>();
     values.next().transpose()?;
     Ok(values.byte_offset())
+}
+
+/// The same, after blanking out what people and Python write but JSON forbids: a comma before a
+/// closing bracket, and NaN.
+fn mended_value_length(bytes: &mut [u8]) -> serde_json::Result<usize> {
+    for _ in 0..MOST_MENDS {
+        let error = match value_length(bytes) {
+            Err(error) if error.is_syntax() => error,
+            done => return done,
+        };
+        let (before, rest) = bytes.split_at_mut(offset(bytes, &error));
+        match (before.iter_mut().rfind(|byte| !byte.is_ascii_whitespace()), rest) {
+            (Some(comma @ b','), [b'}' | b']', ..]) => *comma = b' ',
+            (_, rest @ [b'N', b'a', b'N', ..]) => rest[..3].copy_from_slice(b"\"\" "),
+            _ => return Err(error),
+        }
+    }
+    value_length(bytes)
+}
+
+/// Where in `bytes` an error lies.
+fn offset(bytes: &[u8], error: &serde_json::Error) -> usize {
+    let above = memchr::memchr_iter(b'\n', bytes).take(error.line().saturating_sub(1)).last();
+    (above.map_or(0, |end| end + 1) + error.column()).saturating_sub(1).min(bytes.len())
 }
 
 pub struct Json {
@@ -56,20 +88,24 @@ impl Json {
 
     /// Narrows a document such as `{"data": [{…}, {…}]}` to its longest array of objects.
     fn unwrap_rows(&mut self) -> Result<()> {
-        if !self.feed.pending().trim_ascii_start().starts_with(b"{") {
+        let start = all_filler(self.feed.pending());
+        let (before, rest) = self.feed.pending().split_at(start);
+        if before.contains(&b'[') || !rest.starts_with(b"{") {
             return Ok(());
         }
+        self.line += count_line_ends(before);
+        self.feed.consume(start);
         while !self.feed.at_end() && value_length(self.feed.pending()).is_err_and(|e| e.is_eof()) {
             self.feed.fill(1)?;
         }
         let Ok(length) = value_length(self.feed.pending()) else { return Ok(()) };
         self.feed.fill_to(length + 1024)?;
         let bytes = self.feed.pending();
-        if !self.feed.at_end() || !bytes[length..].trim_ascii().is_empty() {
+        if !self.feed.at_end() || length + all_filler(&bytes[length..]) < bytes.len() {
             return Ok(());
         }
         let mut longest = 0..0;
-        let mut at = memchr::memchr(b'{', bytes).map_or(length, |brace| brace + 1);
+        let mut at = 1;
         while at < length {
             if !matches!(bytes[at], b'"' | b'[' | b'{') {
                 at += 1;
@@ -92,8 +128,9 @@ impl Json {
 
     /// Reads the object that the feed starts with, and returns its length if all of it is there.
     fn object(&mut self, rows: &mut Rows) -> Result<Option<usize>> {
+        let length = mended_value_length(self.feed.pending_mut());
         let (bytes, line) = (self.feed.pending(), self.line);
-        let error = match value_length(bytes) {
+        let error = match length {
             Ok(length) if bytes[0] == b'{' => {
                 match self.row.parse(feed::utf8(&bytes[..length], line)?) {
                     Ok(()) => rows.push(line, None, self.row.cells())?,
@@ -110,7 +147,13 @@ impl Json {
                 "line {line} holds a value that is not an object. Each row must look like \
                  {{\"label\": \"…\", \"text\": \"…\"}}"
             ),
-            Err(error) if error.is_eof() && !self.feed.at_end() => return Ok(None),
+            // A value that the window cuts off may look wrong rather than unfinished.
+            Err(error)
+                if !self.feed.at_end()
+                    && (error.is_eof() || offset(bytes, &error) + 8 > bytes.len()) =>
+            {
+                return Ok(None);
+            }
             other => other.err(),
         };
         // In JSON Lines a bad line costs only itself. Elsewhere, nothing says where the row ends.

@@ -64,7 +64,8 @@ impl Reader for Lines {
 
     fn layout(&self) -> Layout {
         let names: &[&str] = if self.is_labelled { &["label", "text"] } else { &["text"] };
-        Layout { names: names.iter().map(|&name| name.into()).collect(), ..Layout::default() }
+        let names = names.iter().map(|&name| name.into()).collect();
+        Layout { names, is_unnamed: !self.is_labelled, ..Layout::default() }
     }
 }
 

@@ -7,6 +7,8 @@ mod header;
 mod json;
 mod json_row;
 mod lines;
+mod mended;
+mod parser;
 mod quotes;
 mod row_likeness;
 mod workbook;
@@ -37,7 +39,7 @@ pub trait Reader: Send {
 #[derive(Clone, Default)]
 pub struct Layout {
     pub names: Vec<String>,
-    /// Whether the names are only numbers, for lack of a header.
+    /// Whether the names are made up, for lack of a header.
     pub is_unnamed: bool,
     /// The column that names each row's own file, in a folder.
     pub file_column: Option<usize>,

@@ -4,9 +4,10 @@
 //! quote. Here such a quote counts only if its partner ends a cell, and the lines between them are
 //! not rows of their own.
 
-use anyhow::{Result, bail, ensure};
-use memchr::{memchr_iter, memchr3, memchr3_iter, memrchr2};
+use anyhow::{Result, ensure};
+use memchr::{memchr, memchr_iter, memchr3, memrchr2};
 
+use super::mended::Mended;
 use super::row_likeness::RowLikeness;
 use crate::data::feed::{count_line_ends, line_end, line_length};
 use crate::data::{Quote, limits};
@@ -71,32 +72,23 @@ impl Mender {
         }
     }
 
-    /// Appends up to `most` whole rows to `out`, each ended by LF, and their line numbers to
-    /// `lines`. Returns how many bytes they took.
-    pub fn mend(
-        &mut self,
-        window: Window,
-        most: usize,
-        out: &mut Vec<u8>,
-        lines: &mut Vec<usize>,
-    ) -> Result<usize> {
+    /// Passes up to `most` whole rows to `out`. Returns how many bytes they took.
+    pub fn mend(&mut self, window: Window, most: usize, out: &mut Mended) -> Result<usize> {
         let mut at = 0;
-        while at < window.bytes.len() && lines.len() < most {
-            let (line, tally, written) = (self.line, self.tally, out.len());
+        while at < window.bytes.len() && out.lines.len() < most {
+            let (line, tally) = (self.line, self.tally);
             if line_end(&window.bytes[at..]) == 0 {
                 let Some(end) = self.row(window, at, out)? else {
                     (self.line, self.tally) = (line, tally);
-                    out.truncate(written);
+                    out.drop_unfinished_row();
                     break;
                 };
                 self.check_size(&window.bytes[at..end], line)?;
+                out.finish_row(line);
                 at = end;
             } else if self.keeps_empty_lines {
-                out.push(b' ');
-            }
-            if out.len() > written {
-                out.push(b'\n');
-                lines.push(line);
+                out.push_literal(b"", self.mark().unwrap_or(b' '));
+                out.finish_row(line);
             }
             at += line_end(&window.bytes[at..]);
             self.line += 1;
@@ -115,14 +107,14 @@ impl Mender {
     }
 
     /// Writes the row that begins at `start`, and returns its end if that lies in the window.
-    fn row(&mut self, window: Window, start: usize, out: &mut Vec<u8>) -> Result<Option<usize>> {
+    fn row(&mut self, window: Window, start: usize, out: &mut Mended) -> Result<Option<usize>> {
         let bytes = window.bytes;
         let mark = self.mark().unwrap_or(b'\n');
-        let (mut at, mut copied) = (start, start);
+        let (mut at, mut copied, mut column) = (start, start, 0);
         loop {
             let open = memchr3(mark, b'\n', b'\r', &bytes[at..]).map_or(bytes.len(), |n| at + n);
             if open == bytes.len() || line_end(&bytes[open..]) > 0 {
-                out.extend_from_slice(&bytes[copied..open]);
+                out.csv.extend_from_slice(&bytes[copied..open]);
                 return Ok(Some(open));
             }
             let cell = open - self.spaces(bytes[start..open].iter().rev());
@@ -130,11 +122,12 @@ impl Mender {
                 at = open + 1;
                 continue;
             }
-            out.extend_from_slice(&bytes[copied..cell]);
+            out.csv.extend_from_slice(&bytes[copied..cell]);
+            column += bytes[copied..cell].iter().filter(|&&byte| byte == self.delimiter).count();
             at = match self.opening(window, open, mark)? {
                 Opening::Unknown => return Ok(None),
                 Opening::Sound { close, breaks } => {
-                    out.extend_from_slice(&bytes[open..=close]);
+                    out.push_quoted(&bytes[open..=close], column);
                     self.line += breaks;
                     self.tally.multiline_cells += usize::from(breaks > 0);
                     self.after(bytes, close)
@@ -154,17 +147,13 @@ impl Mender {
         }
     }
 
-    fn write_literally(&mut self, text: &[u8], mark: u8, out: &mut Vec<u8>) {
+    fn write_literally(&mut self, text: &[u8], mark: u8, out: &mut Mended) {
         if self.tally.strays == 0 {
             self.tally.first_stray_line = self.line;
         }
         self.tally.strays += 1;
         self.line += count_line_ends(text);
-        out.push(mark);
-        for &byte in text {
-            out.extend(std::iter::repeat_n(byte, 1 + usize::from(byte == mark)));
-        }
-        out.push(mark);
+        out.push_literal(text, mark);
     }
 
     fn spaces<'a>(&self, bytes: impl Iterator<Item = &'a u8>) -> usize {
@@ -186,22 +175,25 @@ impl Mender {
 
     fn opening(&self, window: Window, open: usize, mark: u8) -> Result<Opening> {
         let bytes = window.bytes;
-        let (mut breaks, mut doubled) = (0, 0);
-        for at in memchr3_iter(mark, b'\n', b'\r', &bytes[open + 1..]).map(|n| open + 1 + n) {
+        let (mut from, mut spans_lines) = (open + 1, false);
+        loop {
+            let rest = &bytes[from..];
+            let found =
+                if spans_lines { memchr(mark, rest) } else { memchr3(mark, b'\n', b'\r', rest) };
+            let Some(at) = found.map(|found| from + found) else { break };
             if bytes[at] != mark {
                 if self.quote == Some(Quote::Line) {
-                    return Ok(Opening::Stray);
+                    return Ok(self.loose(window, open, mark));
                 }
-                breaks += usize::from(line_end(&bytes[at..]) == 1);
-            } else if at == doubled {
-                // The second of a pair.
+                (from, spans_lines) = (at + 1, true);
             } else if bytes.get(at + 1) == Some(&mark) {
-                doubled = at + 1;
+                from = at + 2;
             } else if !self.ends_cell(bytes, at) {
                 return Ok(self.loose(window, open, mark));
-            } else if breaks > 0 && self.hides_rows(bytes, open, at, breaks)? {
+            } else if spans_lines && self.hides_rows(bytes, open, at)? {
                 return Ok(Opening::Stray);
             } else {
+                let breaks = if spans_lines { count_line_ends(&bytes[open..at]) } else { 0 };
                 return Ok(Opening::Sound { close: at, breaks });
             }
         }
@@ -223,21 +215,19 @@ impl Mender {
     }
 
     /// Whether the well-formed cell from `open` to `close` is really rows between two stray quotes.
-    fn hides_rows(&self, bytes: &[u8], open: usize, close: usize, breaks: usize) -> Result<bool> {
+    fn hides_rows(&self, bytes: &[u8], open: usize, close: usize) -> Result<bool> {
         let (Some(likeness), None) = (&self.likeness, self.quote) else { return Ok(false) };
         if likeness.share(lines_around(bytes, open, close), self.tally) < 0.9 {
             return Ok(false);
         }
-        match (likeness.has_strays(self.tally), likeness.has_multiline_cells(self.tally)) {
-            (true, false) => Ok(true),
-            (false, true) if breaks < 3 => Ok(false),
-            _ => bail!(
-                "lines {} to {} lie within one pair of quotes, yet each looks like a row. Use \
-                 --quote line if they are rows, or --quote on if they are one text",
-                self.line,
-                self.line + breaks
-            ),
-        }
+        ensure!(
+            likeness.has_strays(self.tally) && !likeness.has_multiline_cells(self.tally),
+            "lines {} to {} lie within one pair of quotes, yet each looks like a row. Use --quote \
+             line if they are rows, or --quote on if they are one text",
+            self.line,
+            self.line + count_line_ends(&bytes[open..close])
+        );
+        Ok(true)
     }
 
     /// Looks for the end of a cell like `"she said "no", twice"`.

@@ -1,6 +1,7 @@
 //! Tells lines that are rows of a table from lines of a text that happen to hold its delimiter.
 
 use hashbrown::HashSet;
+use memchr::{memchr_iter, memrchr};
 
 use super::quotes::Tally;
 use crate::data::feed::filled_lines;
@@ -39,57 +40,58 @@ impl RowLikeness {
 
     /// The share of the first few lines that look like rows.
     pub fn share(&self, lines: &[u8], so_far: Tally) -> f64 {
-        let needs_known_value = self.has_multiline_cells(so_far);
-        let (mut rows, mut others) = (0_u8, 0_u8);
+        // Where texts often span lines, some will have a row's form by chance, or be numbered.
+        let is_strict = self.has_multiline_cells(so_far);
+        let (mut rows, mut numbered, mut others) = (0_u8, 0_u8, 0_u8);
         for line in filled_lines(lines).take(20) {
-            if self.has_known_value(line) || (!needs_known_value && self.has_row_form(line)) {
-                rows += 1;
-            } else {
-                others += 1;
+            match self.known_value(line) {
+                Some(value) if is_strict && value.iter().all(u8::is_ascii_digit) => numbered += 1,
+                Some(_) => rows += 1,
+                None if !is_strict && self.has_row_form(line) => rows += 1,
+                None => others += 1,
             }
-            if others > rows + 1 {
+            if others > rows + numbered {
                 break;
             }
         }
-        // One line of text followed by blank ones hides no row.
-        if rows + others < 2 && lines.contains(&b'"') {
-            return 0.0;
-        }
-        f64::from(rows) / f64::from((rows + others).max(1))
+        let all = rows + numbered + others;
+        f64::from(if all > 3 { rows + numbered } else { rows }) / f64::from(all.max(1))
     }
 
-    fn cells<'a>(&self, line: &'a [u8]) -> impl DoubleEndedIterator<Item = &'a [u8]> {
-        let delimiter = self.delimiter;
-        line.split(move |&byte| byte == delimiter).map(|cell| {
-            let cell = cell.trim_ascii();
+    /// The cells that could be a label: if the line is a row, any surplus lies between them.
+    fn outer_cells<'a>(&self, line: &'a [u8]) -> Option<impl Iterator<Item = &'a [u8]>> {
+        memchr_iter(self.delimiter, line).nth(self.width.checked_sub(2)?)?;
+        let last = &line[memrchr(self.delimiter, line)? + 1..];
+        let mut start = 0;
+        let first = memchr_iter(self.delimiter, line).take(self.width - 1);
+        let first = first.map(move |end| &line[std::mem::replace(&mut start, end + 1)..end]);
+        Some(first.chain([last]).map(<[u8]>::trim_ascii).map(|cell| {
             cell.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(cell)
-        })
+        }))
     }
 
-    fn separators<'a>(&self, line: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
-        memchr::memchr_iter(self.delimiter, line).map(|at| &line[at + 1..])
+    fn known_value<'a>(&self, line: &'a [u8]) -> Option<&'a [u8]> {
+        self.outer_cells(line)?.find(|cell| cell.len() <= SHORT && self.recurring.contains(*cell))
     }
 
-    fn has_known_value(&self, line: &[u8]) -> bool {
-        self.width > 1
-            && self.separators(line).nth(self.width - 2).is_some()
-            && (self.cells(line).take(self.width - 1))
-                .chain(self.cells(line).next_back())
-                .any(|cell| self.recurring.contains(cell))
-    }
-
-    /// Prose puts a space after a comma, and a row does not; and a row has a short cell at one end.
+    /// A row has a short cell; and its delimiters neither come before a space, as in prose, nor
+    /// mark thousands.
     fn has_row_form(&self, line: &[u8]) -> bool {
-        let is_tight = |rest: &&[u8]| rest.first().is_some_and(|&next| next != b' ');
+        let is_tight = |&at: &usize| {
+            let digits = line[at + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+            let marks_thousands = digits == 3 && line[..at].last().is_some_and(u8::is_ascii_digit);
+            line.get(at + 1).is_some_and(|&next| next != b' ')
+                && !(marks_thousands && self.width == 2)
+        };
         let is_short = |cell: &[u8]| {
             (1..=SHORT).contains(&cell.len())
                 && cell.is_ascii()
                 && !cell.contains(&b'"')
                 && cell.split(|&byte| byte == b' ').count() <= 2
         };
-        let mut ends = self.cells(line).take(1).chain(self.cells(line).next_back());
-        self.width > 1
-            && self.separators(line).filter(is_tight).nth(self.width - 2).is_some()
-            && (self.width > 3 || self.delimiter == b'\t' || ends.any(is_short))
+        self.outer_cells(line).is_some_and(|mut cells| {
+            memchr_iter(self.delimiter, line).filter(is_tight).nth(self.width - 2).is_some()
+                && (self.width > 3 || self.delimiter == b'\t' || cells.any(is_short))
+        })
     }
 }
