@@ -166,7 +166,7 @@ pub fn text_columns(profiles: &[ColumnProfile], label: Option<usize>) -> Vec<usi
         return texts;
     }
     let named = others(&|profile| {
-        exact_role(&profile.name) == Some(Role::Text) && profile.kind != ColumnKind::Number
+        exact_role(&profile.name) == Some(Role::Text) && profile.kind == ColumnKind::Category
     });
     if !named.is_empty() {
         return named;
@@ -175,10 +175,7 @@ pub fn text_columns(profiles: &[ColumnProfile], label: Option<usize>) -> Vec<usi
         let is_words = !profile.is_coded && profile.kind != ColumnKind::Empty;
         is_words && role(&profile.name) != Some(Role::Detail)
     });
-    match worded.as_slice() {
-        &[only] if profiles.len() <= 2 => worded,
-        _ => Vec::new(),
-    }
+    if worded.len() == 1 && profiles.len() <= 2 { worded } else { Vec::new() }
 }
 
 /// The columns of a test file that answer to the training set's.

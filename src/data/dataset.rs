@@ -46,10 +46,7 @@ impl Dataset {
         columns: &Columns,
         progress: &Progress,
     ) -> Result<(Dataset, Option<Dataset>)> {
-        let named = columns.label.iter().chain(&columns.text);
-        let expected: Vec<String> =
-            named.filter(|n| n.parse::<usize>().is_err()).cloned().collect();
-        let (table, test) = Table::read_pair(source, test, &expected, progress)?;
+        let (table, test) = Table::read_pair(source, test, columns, progress)?;
         let train = Dataset::new(Arc::new(table), columns)?;
         let test = test.map(|table| train.test_set(Arc::new(table))).transpose()?;
         Ok((train, test))

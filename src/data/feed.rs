@@ -32,7 +32,7 @@ pub fn open(input: &Input, progress: &Progress) -> Result<(Bytes, Vec<u8>)> {
 }
 
 fn peek(mut bytes: Bytes) -> Result<(Bytes, Vec<u8>)> {
-    let mut magic = Vec::new();
+    let mut magic = Vec::with_capacity(2);
     bytes.by_ref().take(2).read_to_end(&mut magic).context(UNREADABLE)?;
     Ok((Box::new(Cursor::new(magic.clone()).chain(bytes)), magic))
 }

@@ -178,7 +178,8 @@ pub fn exact_role(name: &str) -> Option<Role> {
     (name.len() <= 40).then(|| role_of_word(name)).flatten()
 }
 
-/// The role of a name's last well-known word: `Sentence_id` is an id and `reviewText` a text.
+/// The role that a name's words suggest: `Sentence_id` is an id, `reviewText` a text, and
+/// `class_id` a label.
 pub fn role(name: &str) -> Option<Role> {
     let mut spaced = String::new();
     let mut after_lower = false;
@@ -189,7 +190,13 @@ pub fn role(name: &str) -> Option<Role> {
         spaced.push(if c.is_ascii() && !c.is_ascii_alphabetic() { ' ' } else { c });
         after_lower = c.is_lowercase();
     }
-    let words: Vec<_> = spaced.split_whitespace().collect();
-    // A survey's question is not a name, whichever words it uses.
-    (words.len() <= 4).then(|| words.iter().rev().find_map(|word| role_of_word(word))).flatten()
+    let words = spaced.split_whitespace().filter(|word| !word.eq_ignore_ascii_case("name"));
+    let roles: Vec<_> = words.map(role_of_word).collect();
+    let content = roles.iter().rev().flatten().copied().find(|&role| role != Role::Detail);
+    match (roles.last(), content) {
+        // A survey's question is not a name, whichever words it uses.
+        _ if roles.len() > 4 => None,
+        (Some(Some(Role::Detail)), None | Some(Role::Text)) => Some(Role::Detail),
+        _ => content,
+    }
 }

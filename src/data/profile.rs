@@ -111,6 +111,7 @@ fn judge<'a>(name: &str, cells: &[&'a str], more: impl Fn() -> Vec<&'a str>) -> 
         (distinct, filled) = (more.iter().collect::<HashSet<_>>().len(), more.len());
     }
     let recurs = distinct * 2 <= filled || (filled < 20 && distinct < filled && mean_words < 2.5);
+    let is_few = distinct * 2 <= filled && (distinct <= 20 || mean_words < 2.0);
     let is_many = distinct > 200 && distinct * 3 > filled && mean_words >= 3.0;
 
     let (exact, role) = (exact_role(name), role(name));
@@ -120,7 +121,7 @@ fn judge<'a>(name: &str, cells: &[&'a str], more: impl Fn() -> Vec<&'a str>) -> 
         ColumnKind::Empty
     } else if mostly(is_link) {
         ColumnKind::Id
-    } else if exact == Some(Role::Text) && !has_no_letters && (!recurs || mean_words >= 2.0) {
+    } else if exact == Some(Role::Text) && !has_no_letters && !is_few {
         ColumnKind::Text
     } else if mostly(is_number) {
         if role == Some(Role::Detail) && mostly(|cell| cell.parse::<u64>().is_ok()) && !recurs {
@@ -142,7 +143,7 @@ fn judge<'a>(name: &str, cells: &[&'a str], more: impl Fn() -> Vec<&'a str>) -> 
     let label_candidate = match kind {
         ColumnKind::Empty => false,
         _ if is_named_label => recurs || mean_words <= CATEGORY_WORDS,
-        _ if role == Some(Role::Detail) => false,
+        _ if role == Some(Role::Detail) || exact == Some(Role::Text) => false,
         ColumnKind::Category => distinct > 1,
         ColumnKind::Number => recurs && distinct > 1 && mostly(is_small_integer),
         ColumnKind::Id | ColumnKind::Text => false,

@@ -39,17 +39,26 @@ struct Row {
 }
 
 /// Rows of any number of cells.
+#[derive(Clone)]
 pub struct Rows {
     text: String,
     /// Cell `n` is `text[bounds[n]..bounds[n + 1]]`.
     bounds: Vec<u32>,
     rows: Vec<Row>,
     keeps_blank_rows: bool,
+    /// Rows offered, blank ones included: those too count towards the limit.
+    offered: usize,
 }
 
 impl Default for Rows {
     fn default() -> Self {
-        Rows { text: String::new(), bounds: vec![0], rows: Vec::new(), keeps_blank_rows: false }
+        Rows {
+            text: String::new(),
+            bounds: vec![0],
+            rows: Vec::new(),
+            keeps_blank_rows: false,
+            offered: 0,
+        }
     }
 }
 
@@ -80,6 +89,7 @@ impl Rows {
         self.text.clear();
         self.bounds.truncate(1);
         self.rows.clear();
+        self.offered = 0;
     }
 
     #[inline]
@@ -97,13 +107,15 @@ impl Rows {
             self.text.push_str(cell);
             self.bounds.push(self.text.len() as u32);
         }
+        self.offered += 1;
+        limits::check_table(self.offered, self.bounds.len() - 1)?;
         let is_readable = matches!(flaw, None | Some(Flaw::Short));
         if is_readable && !self.keeps_blank_rows && is_blank(&self.text[start..]) {
             self.text.truncate(start);
             self.bounds.truncate(first_cell + 1);
             return Ok(());
         }
-        limits::check_table(self.rows.len() + 1, self.bounds.len() - 1)?;
+
         self.rows.try_reserve(1).map_err(full)?;
         self.rows.push(Row {
             first_cell: first_cell as u32,

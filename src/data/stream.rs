@@ -23,6 +23,7 @@ pub struct RowStream {
 }
 
 /// Some consecutive rows.
+#[derive(Clone)]
 pub struct Batch {
     rows: Rows,
     width: usize,

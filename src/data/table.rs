@@ -10,7 +10,7 @@ use super::join::Joined;
 use super::part::Part;
 use super::profile::{self, ColumnProfile};
 use super::rows::Flaw;
-use super::{Input, Origin, Source, limits, names};
+use super::{Columns, Input, Origin, Source, limits, names};
 use crate::Progress;
 
 /// The rows of one or more inputs, with the columns of any joined table.
@@ -36,20 +36,22 @@ const ABSENT: usize = usize::MAX;
 impl Table {
     /// Reads a source.
     pub fn read(source: &Source, progress: &Progress) -> Result<Table> {
-        Ok(Table::read_pair(source, None, &[], progress)?.0)
+        Ok(Table::read_pair(source, None, &Columns::default(), progress)?.0)
     }
 
-    /// Reads a source and a test file at the same time.
-    pub(super) fn read_pair(
+    /// Reads a source and a test file at the same time. Any names in `columns` help to find headers.
+    pub fn read_pair(
         source: &Source,
         test: Option<&Input>,
-        expected: &[String],
+        columns: &Columns,
         progress: &Progress,
     ) -> Result<(Table, Option<Table>)> {
         ensure!(!source.inputs.is_empty(), "there is no file to read");
         let inputs: Vec<&Input> = source.all_inputs().chain(test).collect();
         let key = source.join.as_ref().map(|join| &join.on);
-        let expected: Vec<String> = expected.iter().chain(key).cloned().collect();
+        let named = columns.label.iter().chain(&columns.text).chain(key);
+        let expected: Vec<String> =
+            named.filter(|name| name.parse::<usize>().is_err()).cloned().collect();
         let mut parts = Part::read_all(&inputs, &source.read, &expected, progress)?;
         let test = test.and_then(|_| parts.pop());
         let join = key.and_then(|key| Some((key, Arc::new(parts.pop()?))));

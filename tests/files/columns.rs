@@ -45,6 +45,8 @@ fn every_real_text_column_is_text() {
 fn a_name_settles_which_category_is_the_label() {
     assert_chooses("colour,prime_genre,stars,about", "kcst", "prime_genre", &["about"]);
     assert_chooses("label,label_text,text", "sct", "label", &["text"]);
+    assert_chooses("Class Index,author_name,Title", "shh", "Class Index", &["Title"]);
+    assert_chooses("label,description,text", "sct", "label", &["text"]);
     assert_chooses("review,stars", "ts", "stars", &["review"]);
 }
 

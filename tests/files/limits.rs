@@ -40,6 +40,17 @@ fn deep_json_is_refused() {
 }
 
 #[test]
+fn a_workbook_that_unzips_out_of_all_proportion_is_refused() {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    zip.start_file("part 0", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all(&vec![0; 1 << 20]).unwrap();
+    for copy in 1..70 {
+        zip.deep_copy_file("part 0", &format!("part {copy}")).unwrap();
+    }
+    assert_fails(try_read(zip.finish().unwrap().into_inner()), &["unzips to more than"]);
+}
+
+#[test]
 fn a_far_cell_in_a_workbook_is_one_more_row() {
     let mut book = rust_xlsxwriter::Workbook::new();
     let sheet = book.add_worksheet().write_row_matrix(0, 0, shop_sheet()).unwrap();

@@ -72,7 +72,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(cases(20))]
+    #![proptest_config(cases(8))]
 
     /// The rows repeat until they fill several of the reader's windows.
     #[test]

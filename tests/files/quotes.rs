@@ -40,6 +40,8 @@ fn two_stray_quotes_are_noticed_far_down_and_before_the_label() {
 fn two_stray_quotes_are_noticed_among_real_multiline_cells() {
     let real = lines(10, |n| format!("{},\"first line\nsecond, with {n}\"", ["a", "b"][n % 2]));
     assert_fails(try_read(format!("label,text\n{real}a,\"oops\nb,five\"\n")), &["lines 22 to 23"]);
+    let unseen = format!("label,text\n{}z,\"oops\nz,five\"\n", real.repeat(20));
+    assert_fails(try_read(unseen), &["lines 402 to 403"]);
 }
 
 #[test]
@@ -58,6 +60,12 @@ fn real_multiline_cells_stay_whole_and_keep_their_lines() {
         assert_eq!(data.text(0, 0), text);
         assert_eq!(data.origin(1).line, 2 + text.replace("\r\n", "\n").split(['\r', '\n']).count());
     }
+}
+
+#[test]
+fn a_multiline_cell_between_two_categories_stays_whole() {
+    let row = |n| format!("{},\"hello, there {n}\nwell, goodbye\",{}", ["x", "y"][n % 2], n / 5);
+    assert_eq!(read(format!("colour,text,label\n{}", lines(10, row))).len(), 10);
 }
 
 #[test]

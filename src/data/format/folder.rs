@@ -4,12 +4,15 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 
 use super::{Layout, Reader, Request, is_binary};
 use crate::Progress;
 use crate::data::account::counted;
 use crate::data::rows::{Flaw, Rows};
 use crate::data::{Input, ReadOptions, feed, limits};
+
+const FILES_AT_ONCE: usize = 16;
 
 /// Every file at any depth, in order of path, but for those that a system hides.
 pub fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
@@ -28,7 +31,7 @@ pub fn files_under(root: &Path) -> Result<Vec<PathBuf>> {
             if is_folder { &mut folders } else { &mut files }.push(entry.path());
         }
     }
-    files.sort_unstable();
+    files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     Ok(files)
 }
 
@@ -37,7 +40,6 @@ pub struct Folder {
     files: std::vec::IntoIter<PathBuf>,
     options: ReadOptions,
     notices: Vec<String>,
-    bytes: Vec<u8>,
 }
 
 impl Folder {
@@ -68,33 +70,42 @@ impl Folder {
             }));
         }
         let (root, options) = (root.to_path_buf(), request.options.clone());
-        Ok(Folder { root, files: files.into_iter(), options, notices, bytes: Vec::new() })
+        Ok(Folder { root, files: files.into_iter(), options, notices })
     }
 
-    fn load(&mut self, file: &Path) -> Result<()> {
-        ensure!(file.is_file(), "not a regular file");
+    fn load(&self, file: &Path) -> Result<Vec<u8>> {
+        let found = file.metadata()?;
+        ensure!(found.is_file(), "not a regular file");
+        let most = limits::ROW_BYTES as u64 + 1;
+        let mut text = Vec::with_capacity(found.len().min(most) as usize + 1);
         let (bytes, _) = feed::open(&Input::Path(file.into()), &Progress::new())?;
-        let mut bytes = feed::decode(bytes, &self.options)?.take(limits::ROW_BYTES as u64 + 1);
-        bytes.read_to_end(&mut self.bytes)?;
-        Ok(())
+        feed::decode(bytes, &self.options)?.take(most).read_to_end(&mut text)?;
+        Ok(text)
+    }
+
+    fn push(&self, file: &Path, bytes: Option<Vec<u8>>, rows: &mut Rows) -> Result<()> {
+        let size = bytes.as_ref().map_or(0, Vec::len);
+        limits::check_row(size, 1).with_context(|| file.display().to_string())?;
+        let bytes = bytes.as_deref().filter(|bytes| !is_binary(bytes));
+        let (text, flaw) = match bytes.map(|bytes| (bytes, feed::utf8(bytes, 1))) {
+            Some((_, Ok(text))) => (text, None),
+            Some((bytes, Err(_))) if !bytes.contains(&0) => ("", Some(Flaw::NotUtf8)),
+            _ => ("", Some(Flaw::NotText)),
+        };
+        let folder = file.parent().and_then(|parent| parent.strip_prefix(&self.root).ok());
+        let class = folder.and_then(|folder| folder.iter().next()).unwrap_or_default();
+        rows.push(1, flaw, [&class.to_string_lossy(), text, &file.to_string_lossy()])
     }
 }
 
 impl Reader for Folder {
     fn read(&mut self, rows: &mut Rows) -> Result<bool> {
-        let Some(file) = self.files.next() else { return Ok(false) };
-        self.bytes.clear();
-        let is_text = self.load(&file).is_ok() && !is_binary(&self.bytes);
-        limits::check_row(self.bytes.len(), 1).with_context(|| file.display().to_string())?;
-        let (text, flaw) = match feed::utf8(&self.bytes, 1) {
-            Ok(text) if is_text => (text, None),
-            Err(_) if is_text && !self.bytes.contains(&0) => ("", Some(Flaw::NotUtf8)),
-            _ => ("", Some(Flaw::NotText)),
-        };
-        let folder = file.parent().and_then(|parent| parent.strip_prefix(&self.root).ok());
-        let class = folder.and_then(|folder| folder.iter().next()).unwrap_or_default();
-        rows.push(1, flaw, [&class.to_string_lossy(), text, &file.to_string_lossy()])?;
-        Ok(true)
+        let files: Vec<PathBuf> = self.files.by_ref().take(FILES_AT_ONCE).collect();
+        let texts: Vec<_> = files.par_iter().map(|file| self.load(file).ok()).collect();
+        for (file, bytes) in files.iter().zip(texts) {
+            self.push(file, bytes, rows)?;
+        }
+        Ok(!files.is_empty())
     }
 
     fn layout(&self) -> Layout {

@@ -26,7 +26,8 @@ pub fn is_json(head: &[u8]) -> bool {
 /// The length of what `bytes` start with, if it only stands between objects.
 fn filler(bytes: &[u8]) -> Option<usize> {
     match bytes {
-        [b' ' | b'\t' | b'\r' | b'\n' | b',' | b'[' | b']' | 0x1a | 0x1e, ..] => Some(1),
+        [b' ', ..] => Some(bytes.iter().take_while(|&&byte| byte == b' ').count()),
+        [b'\t' | b'\r' | b'\n' | b',' | b'[' | b']' | 0x1a | 0x1e, ..] => Some(1),
         [0xef, 0xbb, 0xbf, ..] => Some(3),
         [b'/', b'/', ..] | [b'#', ..] | [b'`', b'`', b'`', ..] => Some(line_length(bytes)),
         _ => None,
@@ -77,11 +78,13 @@ pub struct Json {
     row: JsonRow,
     line: usize,
     is_array: bool,
+    /// Bytes parsed in vain past the ends of bad lines. Unbounded, this would be quadratic.
+    overrun: usize,
 }
 
 impl Json {
     pub fn open(feed: Feed) -> Result<Self> {
-        let mut json = Json { feed, row: JsonRow::default(), line: 1, is_array: false };
+        let mut json = Json { feed, row: JsonRow::default(), line: 1, is_array: false, overrun: 0 };
         json.unwrap_rows()?;
         Ok(json)
     }
@@ -158,8 +161,11 @@ impl Json {
         };
         // In JSON Lines a bad line costs only itself. Elsewhere, nothing says where the row ends.
         let length = line_length(bytes);
+        self.overrun +=
+            error.as_ref().map_or(0, |error| offset(bytes, error).saturating_sub(length));
+        let is_lost = self.is_array || self.overrun > limits::ROW_BYTES;
         if let Some(error) = error
-            && (self.is_array || bytes[..length].trim_ascii() == b"{")
+            && (is_lost || bytes[..length].trim_ascii() == b"{")
         {
             let line = line + error.line().saturating_sub(1);
             let error = error.to_string();

@@ -89,6 +89,9 @@ impl Mender {
             } else if self.keeps_empty_lines {
                 out.push_literal(b"", self.mark().unwrap_or(b' '));
                 out.finish_row(line);
+            } else {
+                let more = window.bytes[at..].windows(2).take_while(|pair| pair == b"\n\n").count();
+                (at, self.line) = (at + more, line + more);
             }
             at += line_end(&window.bytes[at..]);
             self.line += 1;
@@ -205,7 +208,7 @@ impl Mender {
         {
             let rest = &bytes[open + line_length(&bytes[open..])..];
             ensure!(
-                rest.trim_ascii().is_empty() || likeness.share(rest, self.tally) >= 0.5,
+                rest.trim_ascii().is_empty() || likeness.share(rest, self.tally) > 0.5,
                 "the quote that opens on line {} is never closed. Close it or, if each line is a \
                  row, use --quote line",
                 self.line

@@ -7,7 +7,10 @@ use super::quotes::Tally;
 use crate::data::feed::filled_lines;
 use crate::data::rows::Rows;
 
+/// A longer cell is no label.
 const SHORT: usize = 40;
+/// How many columns are looked at.
+const COLUMNS: usize = 16;
 
 /// What a sample of the file says that its rows are like.
 pub struct RowLikeness {
@@ -38,24 +41,38 @@ impl RowLikeness {
         self.sampled.multiline_cells.max(so_far.multiline_cells) >= 3
     }
 
-    /// The share of the first few lines that look like rows.
+    /// The share of the first few lines that look like rows: by their form, or by having a label
+    /// in the same column.
     pub fn share(&self, lines: &[u8], so_far: Tally) -> f64 {
         // Where texts often span lines, some will have a row's form by chance, or be numbered.
         let is_strict = self.has_multiline_cells(so_far);
-        let (mut rows, mut numbered, mut others) = (0_u8, 0_u8, 0_u8);
+        let counts_numbers = || !is_strict || filled_lines(lines).nth(3).is_some();
+        // A sorted file has labels that the sample lacks, but then neighbours share theirs.
+        let mut first = [None; COLUMNS];
+        let (mut labelled, mut formed, mut all) = ([0_u8; COLUMNS], 0, 0);
+        let mut best = 0;
         for line in filled_lines(lines).take(20) {
-            match self.known_value(line) {
-                Some(value) if is_strict && value.iter().all(u8::is_ascii_digit) => numbered += 1,
-                Some(_) => rows += 1,
-                None if !is_strict && self.has_row_form(line) => rows += 1,
-                None => others += 1,
+            for (column, cell) in self.outer_cells(line).into_iter().flatten().enumerate() {
+                let (follows_space, cell) = (cell.starts_with(b" "), bare(cell));
+                if !(1..=SHORT).contains(&cell.len())
+                    || (cell.iter().all(u8::is_ascii_digit) && !counts_numbers())
+                {
+                    continue;
+                }
+                if all == 0 && !follows_space {
+                    first[column] = Some(cell);
+                }
+                labelled[column] +=
+                    u8::from(first[column] == Some(cell) || self.recurring.contains(cell));
+                best = best.max(labelled[column]);
             }
-            if others > rows + numbered {
+            formed += u8::from(!is_strict && self.has_row_form(line));
+            (best, all) = (best.max(formed), all + 1);
+            if best * 2 < all {
                 break;
             }
         }
-        let all = rows + numbered + others;
-        f64::from(if all > 3 { rows + numbered } else { rows }) / f64::from(all.max(1))
+        if all < 2 { 0.0 } else { f64::from(best) / f64::from(all) }
     }
 
     /// The cells that could be a label: if the line is a row, any surplus lies between them.
@@ -63,15 +80,9 @@ impl RowLikeness {
         memchr_iter(self.delimiter, line).nth(self.width.checked_sub(2)?)?;
         let last = &line[memrchr(self.delimiter, line)? + 1..];
         let mut start = 0;
-        let first = memchr_iter(self.delimiter, line).take(self.width - 1);
+        let first = memchr_iter(self.delimiter, line).take(self.width.min(COLUMNS) - 1);
         let first = first.map(move |end| &line[std::mem::replace(&mut start, end + 1)..end]);
-        Some(first.chain([last]).map(<[u8]>::trim_ascii).map(|cell| {
-            cell.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(cell)
-        }))
-    }
-
-    fn known_value<'a>(&self, line: &'a [u8]) -> Option<&'a [u8]> {
-        self.outer_cells(line)?.find(|cell| cell.len() <= SHORT && self.recurring.contains(*cell))
+        Some(first.chain([last]))
     }
 
     /// A row has a short cell; and its delimiters neither come before a space, as in prose, nor
@@ -91,7 +102,15 @@ impl RowLikeness {
         };
         self.outer_cells(line).is_some_and(|mut cells| {
             memchr_iter(self.delimiter, line).filter(is_tight).nth(self.width - 2).is_some()
-                && (self.width > 3 || self.delimiter == b'\t' || cells.any(is_short))
+                && (self.width > 3
+                    || self.delimiter == b'\t'
+                    || cells.any(|cell| is_short(bare(cell))))
         })
     }
+}
+
+/// A cell without the spaces and quotes around it.
+fn bare(cell: &[u8]) -> &[u8] {
+    let cell = cell.trim_ascii();
+    cell.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(cell)
 }
