@@ -4,5 +4,5 @@ mod numbers;
 mod text;
 pub mod working;
 
-pub use numbers::{bar, percent, score, thousands};
+pub use numbers::{bar, counted, percent, score, thousands};
 pub use text::{clip, pad, pad_left, sanitize, width};

@@ -25,6 +25,11 @@ pub fn thousands(count: usize) -> String {
     }
 }
 
+/// "1 row", "1,200 rows".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
+}
+
 /// A bar of exactly `width` cells, filled to `share` in eighths of a cell.
 pub fn bar(share: f64, width: usize) -> String {
     const EIGHTHS: [char; 9] = [' ', '▏', '▎', '▍', '▌', '▋', '▊', '▉', '█'];

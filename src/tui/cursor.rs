@@ -47,7 +47,14 @@ impl Cursor {
 
     /// As [`Cursor::window`], for a selection that is kept elsewhere.
     pub fn window_at(&self, at: usize, len: usize, height: usize) -> Range<usize> {
-        self.top.set(self.top.get().max((at + 1).saturating_sub(height)).min(at));
+        let top = self.top.get();
+        let nearest = top.max((at + 1).saturating_sub(height)).min(at);
+        // After a jump there is no place to keep, so the selection goes to the middle.
+        self.top.set(if nearest.abs_diff(top) > 2 {
+            at.saturating_sub(height / 2)
+        } else {
+            nearest
+        });
         self.scrolled(len, height)
     }
 
@@ -57,6 +64,11 @@ impl Cursor {
         self.top.set(top);
         self.height.set(height);
         top..len.min(top + height)
+    }
+
+    /// How many rows the list was last drawn in.
+    pub fn height(&self) -> usize {
+        self.height.get()
     }
 
     fn page(&self) -> isize {

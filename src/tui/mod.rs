@@ -3,6 +3,7 @@
 //! that sleeps until a key or a result arrives.
 
 mod app;
+mod classes;
 mod cursor;
 mod editor;
 mod jobs;

@@ -9,6 +9,8 @@ use bayeslens::{
     Cell, Correction, Evaluation, Lab, Model, Options, Rank, Settings, Stage, Trained,
 };
 
+use super::classes::Classes;
+
 /// How many of the worst confusions are kept for listing.
 const WORST: usize = 60;
 
@@ -61,6 +63,8 @@ pub enum Scoring {
 pub struct Shown {
     pub model: Arc<Model>,
     pub scoring: Scoring,
+    /// The model's classes, then any that only the test rows have.
+    pub classes: Classes,
     pub options: Options,
     pub revision: u64,
     pub seconds: Vec<(Stage, f64)>,
@@ -74,11 +78,14 @@ impl Shown {
         for class in 0..model.classes().len() {
             model.top_words(class, Rank::Confident, 1);
         }
-        let (options, seconds, worst) = Default::default();
-        let mut shown = Self { model, scoring, options, revision: 0, seconds, worst };
+        let (classes, options, seconds, worst) = Default::default();
+        let mut shown = Self { model, scoring, classes, options, revision: 0, seconds, worst };
+        let mut names = shown.model.classes().to_vec();
         if let Some(evaluation) = shown.evaluation() {
+            names = evaluation.classes.iter().map(|scores| scores.class.clone()).collect();
             shown.worst = evaluation.confusion.worst().into_iter().take(WORST).collect();
         }
+        shown.classes = Classes::new(names);
         shown
     }
 
@@ -103,16 +110,5 @@ impl Shown {
         let mut textbook = Settings { weights: settings.weights.clone(), ..Settings::default() };
         textbook.words.language = settings.words.language;
         *settings == textbook
-    }
-
-    /// The name of a class of the model, or of one that only the test rows have.
-    pub fn class_name(&self, class: usize) -> &str {
-        let tested = || Some(&self.evaluation()?.classes.get(class)?.class);
-        self.model.classes().get(class).or_else(tested).map_or("", String::as_str)
-    }
-
-    pub fn find_class(&self, name: &str) -> Option<usize> {
-        let tested = || self.evaluation()?.classes.iter().position(|scores| scores.class == name);
-        self.model.classes().iter().position(|class| class == name).or_else(tested)
     }
 }

@@ -173,7 +173,7 @@ impl App {
             Some(shown) if self.data().is_some() && !self.query.is_empty() => {
                 let texts = self.query.texts(&shown.model);
                 let texts = texts.into_iter().map(|text| text.trim().to_owned()).collect();
-                let class = shown.class_name(self.query.selected(&shown.model)).to_owned();
+                let class = shown.classes.name(self.query.selected(&shown.model)).to_owned();
                 self.ask_class(super::Purpose::Teach(texts), &class);
             }
             Some(_) if self.data().is_some() => {

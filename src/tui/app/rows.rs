@@ -132,7 +132,7 @@ impl App {
         let errors = &mut self.lists[View::Errors as usize];
         *errors = errors.take().and_then(|old| {
             let Subject::Cell(actual, predicted) = old.subject else { return None };
-            let same = |class| shown.find_class(old.shown.class_name(class));
+            let same = |class| shown.classes.find(old.shown.classes.name(class));
             let cell = same(actual).zip(same(predicted))?;
             Some(RowList::of_cell(shown.clone(), cell).take_over(old))
         });
@@ -165,7 +165,7 @@ impl App {
             }
             (Action::Label, _, Some(item), Some(trained)) => {
                 let label = trained.rows.label(item.row);
-                let likely = item.guess.map_or(label, |(class, _)| shown.class_name(class));
+                let likely = item.guess.map_or(label, |(class, _)| shown.classes.name(class));
                 self.ask_class(Purpose::Relabel(item.row), likely);
             }
             (_, Some(scroll), ..) => scroll.scroll(action),

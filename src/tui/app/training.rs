@@ -109,7 +109,7 @@ impl App {
     pub(super) fn show(&mut self, shown: Arc<Shown>) {
         if let Some(old) = self.shown.replace(shown.clone()) {
             let classes = shown.model.classes().len();
-            let same_class = |class| shown.find_class(old.class_name(class));
+            let same_class = |class| shown.classes.find(old.classes.name(class));
             self.query.picked = self.query.picked.and_then(same_class).filter(|&c| c < classes);
             self.words.follow(same_class(self.words.class.at).filter(|&class| class < classes));
             self.errors.cell = self.errors.cell.and_then(|(a, p)| same_class(a).zip(same_class(p)));

@@ -14,7 +14,7 @@ use crate::tui::tasks::Slot;
 #[derive(Default)]
 pub struct Words {
     pub class: Cursor,
-    /// The selected place in that class's top ten.
+    /// The selected place in that class's column.
     pub place: Cursor,
     pub open: Option<Vocabulary>,
     /// Rows that use the selected word of the vocabulary.
@@ -89,7 +89,8 @@ impl App {
                 }
                 _ => {}
             }
-            let listed = shown.model.top_words(words.class.at, Rank::Confident, Words::TOP).len();
+            let room = words.place.height().max(1);
+            let listed = shown.model.top_words(words.class.at, Rank::Confident, room).len();
             let step = if matches!(action, Action::Step(_)) { action } else { Action::Step(0) };
             return words.place.follow(step, listed);
         };

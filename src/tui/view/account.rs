@@ -4,10 +4,10 @@ use bayeslens::data::Dataset;
 use bayeslens::{Evaluation, Stage};
 use ratatui::style::Style;
 
-use super::chrome::{counted, duration};
+use super::chrome::duration;
 use super::dialogs::wrapped;
-use super::screen::{Screen, Spans, plain, slim_bar, styled, widest};
-use crate::display::{pad, score, thousands};
+use super::screen::{Screen, Spans, plain, slim_bar, styled};
+use crate::display::{counted, score, thousands};
 use crate::tui::app::App;
 use crate::tui::session::Shown;
 
@@ -99,16 +99,12 @@ fn classes(screen: &Screen, shown: &Shown, room: usize) -> Vec<Spans> {
     let (names, rows) = (shown.model.classes(), shown.model.class_rows());
     let total = rows.iter().map(|&rows| f64::from(rows)).sum::<f64>().max(1.0);
     let largest = f64::from(rows.iter().copied().max().unwrap_or(1));
-    let digits = names.len().to_string().len();
-    let name_width = widest(names.iter().take(MAX_CLASSES).map(String::as_str), room / 3);
-    let line = |(class, (name, &rows)): (usize, (&String, &u32))| {
-        let filled =
-            slim_bar(f64::from(rows) / largest, room.saturating_sub(digits + name_width + 19));
+    let name_width = shown.classes.column_width(room / 3);
+    let line = |(class, &rows): (usize, &u32)| {
+        let filled = slim_bar(f64::from(rows) / largest, room.saturating_sub(name_width + 18));
         vec![
-            styled(
-                format!("{:>digits$} {} {filled}", class + 1, pad(name, name_width)),
-                screen.theme.class(class),
-            ),
+            screen.class_cell(&shown.classes, class, name_width),
+            styled(format!(" {filled}"), screen.theme.class(class)),
             plain(format!(
                 " {:>6} {:>9}",
                 score(f64::from(rows) / total),
@@ -116,8 +112,7 @@ fn classes(screen: &Screen, shown: &Shown, room: usize) -> Vec<Spans> {
             )),
         ]
     };
-    let mut lines: Vec<Spans> =
-        names.iter().zip(rows).enumerate().take(MAX_CLASSES).map(line).collect();
+    let mut lines: Vec<Spans> = rows.iter().enumerate().take(MAX_CLASSES).map(line).collect();
     if names.len() > MAX_CLASSES {
         lines
             .push(vec![screen.muted(format!("and {} more", thousands(names.len() - MAX_CLASSES)))]);

@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 
 use super::screen::{Screen, Spans, bold, left, plain, right, row, styled, width};
-use crate::display::{bar, clip, score, thousands};
+use crate::display::{bar, clip, counted, score, thousands};
 use crate::tui::app::{App, Opened, View};
 use crate::tui::keys::{self, Action, Scope};
 use crate::tui::paths;
@@ -121,11 +121,6 @@ fn corrections(screen: &Screen, app: &App, shown: &Shown) -> Spans {
         _ => format!("{} edited", counted(edited, "held-out label")),
     };
     vec![styled(text, screen.theme.warning()), plain("  ")]
-}
-
-/// "1 row", "2 rows".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
 }
 
 fn scores_line(screen: &Screen, app: &App, evaluation: &Evaluation, room: usize) -> Spans {

@@ -25,7 +25,7 @@ pub fn draw(screen: &mut Screen, area: Rect, app: &App, shown: &Shown) {
 
     let listed = Words::TOP.max(rows / 2 - 2).min(rows - 6);
     let (telling, why) = stack(reasons, listed + 2);
-    let name = clip(shown.class_name(selected), usize::from(telling.width).saturating_sub(24));
+    let name = clip(shown.classes.name(selected), usize::from(telling.width).saturating_sub(24));
     let title = [styled(name, screen.theme.class(selected)), plain(": most telling words")];
     let inner = screen.panel(telling, &title);
     let top_words = shown.model.top_words(selected, Rank::Confident, listed);

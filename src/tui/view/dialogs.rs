@@ -9,7 +9,7 @@ use super::query::text_box;
 use super::screen::{Screen, Spans, bold, left, plain, row, size, styled, top};
 use super::wrap::wrap;
 use super::{account, picker};
-use crate::display::{clip, pad};
+use crate::display::{clip, counted, pad};
 use crate::tui::app::{App, Chooser, Dialog, OpenForm, Purpose, Risk, SaveForm, SaveKind};
 use crate::tui::cursor::Cursor;
 use crate::tui::editor::Editor;
@@ -148,7 +148,7 @@ fn completions(screen: &mut Screen, panel: Rect, area: Rect, paths: &[String]) {
 fn save(screen: &mut Screen, area: Rect, app: &App, form: &SaveForm) {
     let place = clear(screen, area, WIDTH, 12);
     let inner = screen.panel(place, &[plain("Save")]);
-    let corrections = super::chrome::counted(app.corrections.len(), "correction");
+    let corrections = counted(app.corrections.len(), "correction");
     let kinds = [
         (SaveKind::Model, "The model", "these settings, fitted on all rows".to_owned()),
         (SaveKind::Rows, "The rows", format!("a new CSV, with {corrections}")),
@@ -188,8 +188,11 @@ fn choose(screen: &mut Screen, area: Rect, app: &App, chooser: &Chooser) {
             (None, Purpose::Value(_)) => plain(typed),
             (None, _) => plain(format!("a new class, “{typed}”")),
             (Some(name), _) => {
-                let class = app.shown.as_ref().and_then(|shown| shown.find_class(name));
-                class.map_or(plain(name), |class| screen.class(class, name, line.width.into()))
+                let classes = app.shown.as_ref().map(|shown| &shown.classes);
+                let known = classes.and_then(|classes| Some((classes, classes.find(name)?)));
+                known.map_or(plain(name), |(classes, class)| {
+                    screen.class(classes, class, line.width.into())
+                })
             }
         };
         screen.line(line, &[text]);

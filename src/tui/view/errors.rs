@@ -3,10 +3,10 @@
 use bayeslens::Evaluation;
 use ratatui::layout::Rect;
 
-use super::chrome::counted;
 use super::matrix::{self, Matrix};
-use super::screen::{Screen, bold, bottom, left, plain, row, size, top};
+use super::screen::{Screen, bold, bottom, left, plain, row, size};
 use super::words::whole_percent;
+use crate::display::counted;
 use crate::tui::app::{App, Shares};
 use crate::tui::keys::Action;
 use crate::tui::session::Shown;
@@ -21,7 +21,8 @@ pub fn draw(screen: &mut Screen, area: Rect, app: &App, shown: &Shown) {
         Shares::OfColumn => "shares of the column",
     };
     let title = [plain(format!("Confusion in {unit}")), screen.muted(": actual ↓  predicted →")];
-    let (upper, lower) = top(area, usize::from(area.height) * 3 / 4);
+    let rows = usize::from(area.height);
+    let (upper, lower) = bottom(area, (shown.worst.len().max(1) + 2).min(rows.div_ceil(4)));
     let inner = screen.panel(upper, &title);
     let Some(evaluation) = shown.evaluation() else {
         return screen.placeholder(inner, "Scoring the held-out rows…");
@@ -46,9 +47,8 @@ fn describe(
     let (actual, predicted) = cell;
     let (count, support) =
         (evaluation.confusion.count(actual, predicted), evaluation.classes[actual].support);
-    let name = |class| {
-        screen.class(class, shown.class_name(class), usize::from(area.width).saturating_sub(36) / 2)
-    };
+    let name =
+        |class| screen.class(&shown.classes, class, usize::from(area.width).saturating_sub(36) / 2);
     let mut spans = vec![bold(counted(count, "row")), plain(" of "), name(actual)];
     spans.push(screen.muted(format!(" ({})", whole_percent(count as f64 / support.max(1) as f64))));
     match actual == predicted {
@@ -64,8 +64,8 @@ fn worst(screen: &mut Screen, area: Rect, app: &App, shown: &Shown) {
         return screen.placeholder(inner, "No row was taken for another class.");
     }
     let (columns, rows) = size(inner);
-    let longest = (0..shown.model.classes().len().min(200)).map(|class| shown.class_name(class));
-    let across = (columns / LIST_WIDTH.max(2 * super::screen::widest(longest, 24) + 14)).max(1);
+
+    let across = (columns / LIST_WIDTH.max(2 * shown.classes.column_width(26) + 10)).max(1);
     let (place, page) = (app.errors.place(shown), (across * rows).max(1));
     let start = place.unwrap_or(0) / page * page;
     for (at, cell) in shown.worst.iter().enumerate().skip(start).take(across * rows) {

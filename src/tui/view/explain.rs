@@ -127,10 +127,8 @@ fn draw_table(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, notes: 
     let room = usize::from(inner.height).saturating_sub(1 + totals.len());
     let window = app.query.table.scrolled(terms, room);
     if window.len() < terms {
-        screen.footnote(
-            area,
-            &format!("terms {}–{} of {terms}: PgUp, PgDn", window.start + 1, window.end),
-        );
+        let extent = format!(" {}–{} of {terms}: PgUp PgDn ", window.start + 1, window.end);
+        screen.line_right(right(area, 2).0, &[screen.muted(extent)]);
     }
     let lines: Vec<Line> = window.clone().map(|at| working.term(at)).chain(totals).collect();
 
@@ -146,7 +144,7 @@ fn draw_table(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, notes: 
     screen.line(inner, &[screen.muted(titles.concat())]);
     let selected = app.query.selected(model);
     for (slot, &class) in classes.iter().enumerate() {
-        let name = screen.class(class, shown.class_name(class), widths.class.saturating_sub(2));
+        let name = screen.class(&shown.classes, class, widths.class.saturating_sub(2));
         screen.line_right(
             cell(inner, slot),
             &[screen.pointer(class == selected), name.patch_style(Style::new().bold())],
@@ -197,25 +195,26 @@ fn draw_chart(screen: &mut Screen, area: Rect, app: &App, shown: &Shown) {
     };
     let mut classes = leading(app, shown, MAX_TRACES.min(inner.height.into()));
     classes.sort_by(|&a, &b| last.probabilities[b].total_cmp(&last.probabilities[a]));
-    let name_width =
-        widest(classes.iter().map(|&class| shown.class_name(class)), usize::from(inner.width) / 6);
-    let digits = model.classes().len().to_string().len();
-    let (chart, legend) = right(inner, name_width + digits + 10);
+    let name_width = shown.classes.column_width(usize::from(inner.width) / 5);
+    let (chart, legend) = right(inner, name_width + 9);
     let mut plot = Plot::new(screen, chart, 0.0, 1.0);
     let x = |step: usize| step as f64 / steps.len() as f64;
-    for (line, &class) in classes.iter().enumerate().rev() {
-        let shares = [model.priors()[class]]
-            .into_iter()
-            .chain(steps.iter().map(|step| step.probabilities[class]));
-        let points: Vec<_> = shares.enumerate().map(|(step, share)| (x(step), share)).collect();
-        let colour = screen.theme.class(class);
-        plot.line(screen, &points, colour);
-        for &point in points.iter().rev().step_by(steps.len().div_ceil(12)) {
-            plot.mark(screen, point, &(class + 1).to_string(), colour.bold());
+    let points = |class: usize| {
+        let shares = steps.iter().map(|step| step.probabilities[class]);
+        let shares = [model.priors()[class]].into_iter().chain(shares);
+        shares.enumerate().map(|(step, share)| (x(step), share)).collect::<Vec<_>>()
+    };
+    for &class in classes.iter().rev() {
+        plot.line(screen, &points(class), screen.theme.class(class));
+    }
+    for (line, &class) in classes.iter().enumerate() {
+        let (tag, style) = (shown.classes.tag(class), screen.theme.class(class).bold());
+        for point in points(class).into_iter().rev().step_by(steps.len().div_ceil(12)) {
+            plot.mark(screen, point, &tag, style);
         }
-        let name = format!("{:>digits$} {}", class + 1, pad(shown.class_name(class), name_width));
+        let name = screen.class_cell(&shown.classes, class, name_width);
         let share = plain(format!(" {:>6}", percent(last.probabilities[class])));
-        screen.line_right(row(legend, line), &[styled(name, colour), share]);
+        screen.line_right(row(legend, line), &[name, share]);
     }
     plot.label(screen, 0.0, &[screen.muted("prior")]);
     for (step, word) in steps.iter().enumerate().rev() {

@@ -56,7 +56,7 @@ pub fn draw(screen: &mut Screen, panel: Rect, area: Rect, app: &App, shown: &Sho
                 .map(|(name, rows)| format!("{} {name}", thousands(*rows)));
             screen.footnote(panel, &parts.collect::<Vec<_>>().join(", "));
             let class = match selected {
-                LabRow::Class(class) => shown.find_class(class).unwrap_or(0),
+                LabRow::Class(class) => shown.classes.find(class).unwrap_or(0),
                 LabRow::Setting(_) => 0,
             };
             let (shares, scroll) = (Shares::Counts, (&app.lab.matrix.0, &app.lab.matrix.1));
@@ -120,7 +120,7 @@ fn choices(screen: &mut Screen, area: Rect, sweep: &Sweep, current: Option<usize
         let name = pad(&values[0], name_width);
         let name = [
             styled(if Some(at) == current { "●" } else { " " }, screen.theme.accent()),
-            styled(if Some(at) == best { "★" } else { " " }, screen.theme.warning()),
+            styled(if Some(at) == best { "★ " } else { "  " }, screen.theme.warning()),
             if Some(at) == current { bold(name) } else { plain(name) },
         ];
         let lines = top(area, at * pitch + usize::from(pitch < 5)).1;
@@ -133,7 +133,7 @@ fn choices(screen: &mut Screen, area: Rect, sweep: &Sweep, current: Option<usize
         }
         screen.line(lines, &name);
         for (line, (series, _, of)) in SERIES.iter().enumerate() {
-            let rest = super::screen::left(row(lines, line), name_width + 4).1;
+            let rest = super::screen::left(row(lines, line), name_width + 5).1;
             let rest = screen.line(
                 rest,
                 &[screen.muted(pad(series, 10)), plain(format!("{:>6} ", score(of(scores))))],
@@ -165,8 +165,10 @@ fn curves(
     let xs = positions(setting.scale, points);
     let shares = || points.iter().flat_map(|point| SERIES.map(|(.., of)| of(&point.scores)));
     let (low, high) = (shares().fold(1.0, f64::min), shares().fold(0.0, f64::max));
-    let low = ((low * 100.0).floor() / 100.0).min(0.99);
-    let high = ((high * 100.0).ceil() / 100.0).max(low + 0.01);
+    // The range is a multiple of four points, so that the ticks are whole numbers.
+    let high = (high * 100.0).ceil().max(4.0);
+    let range = ((high - low * 100.0) / 4.0).ceil().max(1.0) * 4.0;
+    let (low, high) = ((high - range).max(0.0) / 100.0, high.max(range) / 100.0);
     let mut plot = Plot::new(screen, area, low, high);
     let marks = [(current, "●", screen.theme.accent()), (best, "★", screen.theme.warning())];
     current.into_iter().for_each(|at| plot.rule(screen, xs[at], screen.theme.muted()));
@@ -174,6 +176,19 @@ fn curves(
         let line: Vec<_> =
             xs.iter().zip(points).map(|(&x, point)| (x, of(&point.scores))).collect();
         plot.line(screen, &line, screen.theme.class(slot));
+    }
+    let mut summary = Vec::new();
+    for ((at, mark, style), word) in marks.into_iter().zip(["now", "best"]) {
+        let Some(at) = at else { continue };
+        let (value, accuracy) = (&points[at].values[0], points[at].scores.accuracy);
+        plot.mark(screen, (xs[at], accuracy), if Some(at) == best { "★" } else { mark }, style);
+        plot.label(screen, xs[at], &[styled(value, style)]);
+        summary.extend([
+            styled(mark, style),
+            screen.muted(format!(" {word} ")),
+            bold(value),
+            plain(format!(": {}   ", score(accuracy))),
+        ]);
     }
     for (slot, (_, letter, of)) in SERIES.iter().enumerate() {
         // Letters stand at different points, as the lines often run together.
@@ -185,24 +200,11 @@ fn curves(
             screen.theme.class(slot).bold(),
         );
     }
-    let mut summary = Vec::new();
-    for ((at, mark, style), word) in marks.into_iter().zip(["now", "best"]) {
-        let Some(at) = at else { continue };
-        let (value, accuracy) = (&points[at].values[0], points[at].scores.accuracy);
-        plot.mark(screen, (xs[at], accuracy), mark, style);
-        plot.label(screen, xs[at], &[styled(value, style)]);
-        summary.extend([
-            styled(mark, style),
-            screen.muted(format!(" {word} ")),
-            bold(value),
-            plain(format!(": {}   ", score(accuracy))),
-        ]);
-    }
     for at in [0, points.len() - 1].into_iter().chain(0..points.len()) {
         plot.label(screen, xs[at], &[screen.muted(&points[at].values[0])]);
     }
     let key = |(slot, (name, letter, _)): (usize, &Series)| {
-        styled(format!("{letter} {name} "), screen.theme.class(slot))
+        styled(format!("{letter} {name}  "), screen.theme.class(slot))
     };
     screen.line(legend, &SERIES.iter().enumerate().map(key).collect::<Spans>());
     screen.line(row(legend, 1), &summary);

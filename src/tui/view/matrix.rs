@@ -7,15 +7,16 @@ use bayeslens::{Cell, Evaluation};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::screen::{Screen, bottom, left, plain, right, row, size, styled, top, widest};
+use super::screen::{Screen, bottom, left, plain, right, row, size, styled, top};
 use super::words::whole_percent;
-use crate::display::{clip, pad, thousands};
+use crate::display::{clip, thousands};
 use crate::tui::app::{App, Shares};
 use crate::tui::cursor::Cursor;
 use crate::tui::keys::Action;
 use crate::tui::session::Shown;
 
-const WIDEST_CELL: usize = 13;
+const WIDEST_CELL: usize = 21;
+const TALLEST_CELL: usize = 7;
 const SCORE_WIDTH: usize = 7;
 
 pub struct Matrix<'a> {
@@ -37,7 +38,7 @@ pub fn overview(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, class
         return screen.placeholder(inner, "Scoring the held-out rows…");
     };
     let (classes, rows) = (evaluation.classes.len(), usize::from(inner.height));
-    if classes > rows + 2 && rows > 5 {
+    if classes > 2 * rows && rows > 5 {
         let (grid, list) = bottom(inner, rows / 3 + 1);
         screen.line(list, &[screen.muted("worst confusions")]);
         for (line, cell) in shown.worst.iter().take(list.height.into()).enumerate() {
@@ -57,9 +58,9 @@ pub fn overview(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, class
 pub fn confusion(screen: &mut Screen, area: Rect, shown: &Shown, cell: &Cell) {
     let digits = thousands(shown.worst.first().map_or(0, |worst| worst.count)).len();
     let room = usize::from(area.width).saturating_sub(digits + 5);
-    let actual = screen.class(cell.actual, shown.class_name(cell.actual), room / 2);
+    let actual = screen.class(&shown.classes, cell.actual, room / 2);
     let room = room.saturating_sub(crate::display::width(&actual.content));
-    let predicted = screen.class(cell.predicted, shown.class_name(cell.predicted), room);
+    let predicted = screen.class(&shown.classes, cell.predicted, room);
     let count = plain(format!("{:>digits$}× ", thousands(cell.count)));
     screen.line(area, &[count, actual, screen.muted(" → "), predicted]);
 }
@@ -68,7 +69,8 @@ impl Matrix<'_> {
     /// Draws what fits, and returns the rows that did.
     pub fn draw(&self, screen: &mut Screen, area: Rect) -> Range<usize> {
         let ((columns, rows), classes) = (size(area), self.evaluation.classes.len());
-        let digits = classes.to_string().len();
+        let names = &self.shown.classes;
+        let digits = names.tag_width;
         let largest = self.evaluation.classes.iter().map(|class| class.support).max().unwrap_or(0);
         let figure = if self.shares == Shares::Counts { largest.to_string().len() } else { 4 };
         let narrowest = figure.max(digits).max(2) + 1 + usize::from(self.detailed);
@@ -78,17 +80,15 @@ impl Matrix<'_> {
         // Names take the room that the cells leave; where cells must scroll anyway, a fair part.
         let spare = room.checked_sub(classes * narrowest + 1).filter(|&spare| spare >= 6);
         let limit = spare.unwrap_or(if self.detailed || room > 50 { room / 4 } else { 0 }).min(24);
-        let name_width = widest((0..classes.min(200)).map(|c| self.shown.class_name(c)), limit);
-        let heading_width = digits + 1 + name_width + usize::from(name_width > 0);
+        let name_width = names.column_width(digits + 1 + limit);
+        let heading_width = name_width + 1;
         let room = columns.saturating_sub(heading_width + scores);
-        let cell_width = (room / classes).clamp(narrowest, WIDEST_CELL.max(narrowest));
-        let cell_height = if rows > 3 * classes && cell_width >= 7 {
-            3
-        } else if rows > 2 * classes && cell_width >= 5 {
-            2
-        } else {
-            1
-        };
+        // Cells grow to fill the panel, but stay near enough to square.
+        let widest_cell = (room / classes).min(WIDEST_CELL);
+        let cell_height =
+            (rows.saturating_sub(1) / classes).min(widest_cell / 2).clamp(1, TALLEST_CELL);
+        let cell_height = cell_height - usize::from(cell_height > 2 && cell_height % 2 == 0);
+        let cell_width = widest_cell.min(3 * cell_height + 5).max(narrowest);
         let across = self.scroll.1.window_at(self.focus.1, classes, room / cell_width);
         let down =
             self.scroll.0.window_at(self.focus.0, classes, rows.saturating_sub(1) / cell_height);
@@ -106,20 +106,14 @@ impl Matrix<'_> {
             } else {
                 colour
             };
-            self.write(
-                screen,
-                place(row(area, 0), slot),
-                narrowest,
-                &(class + 1).to_string(),
-                style,
-            );
+            self.write(screen, place(row(area, 0), slot), narrowest, &names.tag(class), style);
         }
         let titles = if self.detailed { " precision recall     F1" } else { " recall" };
         screen.line_right(area, &[screen.muted(titles)]);
         for (slot, actual) in down.clone().enumerate() {
             let band = top(top(area, 1 + slot * cell_height).1, cell_height).0;
             let line = row(band, (cell_height - 1) / 2);
-            self.heading(screen, line, actual, digits, name_width);
+            self.heading(screen, line, actual, name_width);
             for (slot, predicted) in across.clone().enumerate() {
                 self.cell(screen, place(band, slot), narrowest, (actual, predicted));
             }
@@ -127,21 +121,14 @@ impl Matrix<'_> {
         down
     }
 
-    fn heading(
-        &self,
-        screen: &mut Screen,
-        line: Rect,
-        class: usize,
-        digits: usize,
-        name_width: usize,
-    ) {
+    fn heading(&self, screen: &mut Screen, line: Rect, class: usize, name_width: usize) {
         let (colour, scores) = (screen.theme.class(class), &self.evaluation.classes[class]);
         let style = if class == self.focus.0 { colour.bold() } else { colour };
         if !self.detailed && class < self.shown.model.classes().len() {
             screen.zones.push((line, Action::PointClass(class)));
         }
-        let name = pad(&scores.class, name_width);
-        screen.line(line, &[styled(format!("{:>digits$} {name}", class + 1), style)]);
+
+        screen.line(line, &[styled(self.shown.classes.cell(class, name_width), style)]);
         let shown =
             |share, rows: usize| if rows == 0 { "–".into() } else { whole_percent(share) };
         let (precision, recall) =

@@ -17,8 +17,8 @@ pub struct Plot {
     labels: Rect,
     low: f64,
     high: f64,
-    /// The columns of the x axis that labels have taken.
-    taken: Vec<(u16, u16)>,
+    /// Where marks and labels have been written.
+    taken: Vec<Rect>,
 }
 
 impl Plot {
@@ -26,14 +26,21 @@ impl Plot {
         let (chart, labels) = bottom(area, 1);
         let (axis, field) = left(chart, AXIS_WIDTH);
         let last = usize::from(axis.height).saturating_sub(1);
-        let every = (3..=last).find(|&rows| last.is_multiple_of(rows)).unwrap_or(last).max(1);
-        let decimals = usize::from(high - low < 0.05 && high < 0.9995);
+        let parts = if last >= 12 {
+            4
+        } else if last >= 4 {
+            2
+        } else {
+            1
+        };
+
         for index in 0..=last {
-            let share = high - (high - low) * index as f64 / last.max(1) as f64;
-            let tick = match index.is_multiple_of(every) {
-                true => format!("{:>4.decimals$}%┤", share * 100.0),
-                false => "     │".into(),
-            };
+            // A tick is on the row that holds its dot.
+            let is_here = |part: &usize| (part * (4 * last + 3) + parts / 2) / parts / 4 == index;
+            let tick = (0..=parts).find(is_here).map_or("     │".into(), |part| {
+                let share = high - (high - low) * part as f64 / parts as f64;
+                format!("{:>4.0}%┤", share * 100.0)
+            });
             screen.line(row(axis, index), &[screen.muted(tick)]);
         }
         Self { field, labels, low, high, taken: Vec::new() }
@@ -58,12 +65,15 @@ impl Plot {
         }
     }
 
-    /// Writes `mark` on a point.
-    pub fn mark(&self, screen: &mut Screen, point: (f64, f64), mark: &str, style: Style) {
+    /// Writes `mark` on a point, unless an earlier mark is in its way.
+    pub fn mark(&mut self, screen: &mut Screen, point: (f64, f64), mark: &str, style: Style) {
         if let Some(at) = self.cell(self.dot(point)) {
-            let cells = crate::display::width(mark) as u16;
-            let x = at.x.min(self.field.right().saturating_sub(cells)).max(self.field.x);
-            screen.line(Rect::new(x, at.y, self.field.right() - x, 1), &[styled(mark, style)]);
+            self.write(
+                screen,
+                Rect { y: at.y, height: 1, ..self.field },
+                at.x,
+                &[styled(mark, style)],
+            );
         }
     }
 
@@ -78,13 +88,20 @@ impl Plot {
 
     /// Writes a label under `x`, unless an earlier label is in its way.
     pub fn label(&mut self, screen: &mut Screen, x: f64, label: &[Span]) {
-        let Some(at) = self.cell(self.dot((x, self.high))) else { return };
-        let cells = width(label).min(self.labels.width.into()) as u16;
-        let start =
-            at.x.saturating_sub(cells / 2).clamp(self.labels.x, self.labels.right() - cells);
-        if self.taken.iter().all(|&(from, to)| start > to || start + cells < from) {
-            self.taken.push((start, start + cells));
-            screen.line(Rect { x: start, width: cells, ..self.labels }, label);
+        if let Some(at) = self.cell(self.dot((x, self.high))) {
+            self.write(screen, self.labels, at.x, label);
+        }
+    }
+
+    /// Writes `spans` on `line`, centred on column `x` as far as the ends allow.
+    fn write(&mut self, screen: &mut Screen, line: Rect, x: u16, spans: &[Span]) {
+        let cells = width(spans).min(line.width.into()) as u16;
+        let x = x.saturating_sub(cells / 2).clamp(line.x, line.right() - cells);
+        let place = Rect { x, width: cells, ..line };
+        let with_gaps = Rect { x: x.saturating_sub(1), width: cells + 2, ..place };
+        if !self.taken.iter().any(|taken| taken.intersects(with_gaps)) {
+            self.taken.push(place);
+            screen.line(place, spans);
         }
     }
 

@@ -57,7 +57,7 @@ pub fn draw(screen: &mut Screen, area: Rect, app: &App) {
         (x, measured) = (x + width(&text[measured..start]), start);
         let mark = match (token.status, token.favours) {
             (Status::Known(_), Some(class)) => {
-                styled((class + 1).to_string(), screen.theme.class(class))
+                styled(shown.classes.tag(class), screen.theme.class(class))
             }
             (Status::Known(_), None) => continue,
             (Status::Unknown, _) => screen.muted("?"),

@@ -4,8 +4,8 @@ use bayeslens::{Prediction, Verdict};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::screen::{Screen, plain, row, size, slim_bar, styled, widest};
-use crate::display::{bar, pad, percent};
+use super::screen::{Screen, plain, row, size, slim_bar, styled};
+use crate::display::{bar, percent};
 use crate::tui::app::App;
 use crate::tui::cursor::Cursor;
 use crate::tui::keys::Action;
@@ -39,11 +39,8 @@ pub fn draw(
         None => 0..classes.min(rows),
     };
     screen.extent(area, &window, classes);
-    let digits = classes.to_string().len();
-    // Measured on fixed classes, so that the bars do not jump about as the ranking changes.
-    let names = shown.model.classes().iter().take(200).map(String::as_str);
-    let name_width = widest(names, columns.saturating_sub(digits + 9) * 3 / 5);
-    let bar_width = columns.saturating_sub(digits + name_width + 9);
+    let name_width = shown.classes.column_width(columns.saturating_sub(8) * 5 / 8);
+    let bar_width = columns.saturating_sub(name_width + 8);
     for (line, place) in window.enumerate() {
         let (class, probability) = prediction.ranking[place];
         let at = row(inner, line * pitch + pitch - 1);
@@ -60,9 +57,9 @@ pub fn draw(
             Verdict::AllZero => (colour, colour, "0".into()),
         };
         let draw_bar = if prediction.winner().is_some() { bar } else { slim_bar };
-        let name = pad(shown.class_name(class), name_width);
+
         let spans = [
-            styled(format!("{:>digits$} {name} ", class + 1), name_style),
+            styled(shown.classes.cell(class, name_width) + " ", name_style),
             styled(draw_bar(probability, bar_width), bar_style),
             styled(format!(" {figure:>6}"), Style { fg: None, ..name_style }),
         ];

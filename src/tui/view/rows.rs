@@ -6,12 +6,11 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::chrome::counted;
 use super::query::{fitting, painted, token_style};
-use super::screen::{Screen, Spans, bold, left, plain, row, size, stack, styled, top, widest};
+use super::screen::{Screen, Spans, bold, left, plain, row, size, stack, top};
 use super::wrap::wrap;
 use super::{ranking, why};
-use crate::display::{clip, pad, percent, thousands};
+use crate::display::{clip, counted, pad, percent, thousands};
 use crate::tui::app::{App, Item, RowList, Subject};
 use crate::tui::cursor::Cursor;
 use crate::tui::keys::Action;
@@ -34,18 +33,23 @@ pub fn draw(screen: &mut Screen, area: Rect, app: &App, list: &RowList) {
             },
         );
     };
-    let Some(scroll) = &list.open else {
+    let mut area = area;
+    if list.open.is_none() {
         let (upper, lower) = top(area, (list.items.len() + 3).min(rows * 3 / 5));
         draw_list(screen, upper, app, list);
-        return draw_text(screen, lower, app, list, trained, None);
-    };
+        if lower.height < 12 {
+            return draw_text(screen, lower, app, list, trained, None);
+        }
+        area = lower;
+    }
     let (text, side) = left(area, columns * 11 / 20);
-    draw_text(screen, text, app, list, trained, Some(scroll));
+    draw_text(screen, text, app, list, trained, list.open.as_ref());
     if let Some(reading) = list.reading() {
         let shown = &list.shown;
-        let (upper, lower) = stack(side, (shown.model.classes().len() + 2).min(rows * 2 / 5));
+        let (upper, lower) =
+            stack(side, (shown.model.classes().len() + 2).min(usize::from(side.height) * 2 / 5));
         ranking::draw(screen, upper, shown, &reading.prediction, None);
-        let label = shown.find_class(trained.rows.label(item.row));
+        let label = shown.classes.find(trained.rows.label(item.row));
         why::draw(
             screen,
             lower,
@@ -57,8 +61,7 @@ pub fn draw(screen: &mut Screen, area: Rect, app: &App, list: &RowList) {
 }
 
 fn title(screen: &Screen, list: &RowList, columns: usize) -> Spans {
-    let name =
-        |class| screen.class(class, list.shown.class_name(class), columns.saturating_sub(36) / 2);
+    let name = |class| screen.class(&list.shown.classes, class, columns.saturating_sub(36) / 2);
     let rows = counted(list.items.len(), "row");
     match &list.subject {
         &Subject::Cell(actual, predicted) if actual == predicted => {
@@ -79,22 +82,20 @@ fn draw_list(screen: &mut Screen, area: Rect, app: &App, list: &RowList) {
     let ((columns, rows), shown) = (size(inner), &list.shown);
     let window = list.cursor.window(list.items.len(), rows);
     screen.extent(area, &window, list.items.len());
-    let classes = shown.model.classes();
-    let digits = classes.len().to_string().len();
-    let name_width = widest(classes.iter().take(200).map(String::as_str), columns / 7).max(7);
-    let (class_width, audit) = (digits + name_width + 2, matches!(list.subject, Subject::Suspects));
-    let mut titles = pad("label", class_width);
-    titles += &if audit { pad("suggested", class_width) } else { String::new() };
+    let class_width = shown.classes.column_width(columns / 5).max("suggested".len());
+    let audit = matches!(list.subject, Subject::Suspects);
+    let mut titles = pad("label", class_width + 1);
+    titles += &if audit { pad("suggested", class_width + 1) } else { String::new() };
     titles += if list.items[0].guess.is_some() { "  sure  text" } else { "text" };
     screen.line(heading, &[screen.muted(titles)]);
     for (line, at) in window.enumerate() {
         let (item, line) = (&list.items[at], row(inner, line));
         screen.item(line, at == list.cursor.at, Action::Point(at));
-        let mut spans = vec![label(screen, app, shown, item.row, digits, name_width)];
+        let mut spans = vec![label(screen, app, shown, item.row, class_width)];
         if let Some((class, probability)) = item.guess {
-            let name =
-                format!("{:>digits$} {} ", class + 1, pad(shown.class_name(class), name_width));
-            spans.extend(audit.then(|| styled(name, screen.theme.class(class))));
+            if audit {
+                spans.extend([screen.class_cell(&shown.classes, class, class_width), plain(" ")]);
+            }
             spans.push(plain(format!("{:>6}  ", percent(probability))));
         }
         let rest = screen.line(line, &spans);
@@ -106,23 +107,15 @@ fn draw_list(screen: &mut Screen, area: Rect, app: &App, list: &RowList) {
 }
 
 /// A row's class as it stands now, with a star if the user gave it.
-pub fn label(
-    screen: &Screen,
-    app: &App,
-    shown: &Shown,
-    row: usize,
-    digits: usize,
-    cells: usize,
-) -> Span<'static> {
+pub fn label(screen: &Screen, app: &App, shown: &Shown, row: usize, cells: usize) -> Span<'static> {
     let given = app.corrections.label(row);
     let name = given.or(shown.trained().map(|trained| trained.rows.label(row))).unwrap_or_default();
-    let (star, class) = (if given.is_some() { "*" } else { " " }, shown.find_class(name));
-    let number = class.map_or(String::new(), |class| (class + 1).to_string());
-    let name = if cells == 0 { String::new() } else { pad(name, cells) + " " };
-    styled(
-        format!("{number:>digits$}{star}{name}"),
-        class.map_or(Style::new(), |c| screen.theme.class(c)),
-    )
+    let mut cell = match shown.classes.find(name) {
+        Some(class) => screen.class_cell(&shown.classes, class, cells),
+        None => plain(pad(name, cells)),
+    };
+    cell.content += if given.is_some() { "*" } else { " " };
+    cell
 }
 
 /// As much of a row's text as fits on a line: its start, or else the part round its marked word.
@@ -137,7 +130,13 @@ pub fn snippet(screen: &mut Screen, area: Rect, shown: &Shown, item: &Item) {
                 fitting(text[..mark.start].graphemes(true).rev(), (room / 3).max(room - after.1));
             let start = mark.start - before.0;
             let end = start + fitting(text[start..].graphemes(true), room + 2).0;
-            painted(text, start..end, [(mark.clone(), Style::new().bold().reversed())])
+            let mut spans =
+                painted(text, start..end, [(mark.clone(), Style::new().bold().reversed())]);
+            if start > 0 && before.0 > 0 {
+                let first = text[start..].graphemes(true).next().map_or(0, str::len).min(before.0);
+                spans[0] = plain(format!("…{}", &text[start + first..mark.start]));
+            }
+            spans
         }
         None => {
             let starts =
@@ -166,11 +165,12 @@ fn draw_text(
     let name = app.corrections.label(item.row).unwrap_or(trained.rows.label(item.row));
     let name_room = columns.saturating_sub(20) / 2;
     let label = shown
-        .find_class(name)
-        .map_or(plain(clip(name, name_room)), |c| screen.class(c, name, name_room));
+        .classes
+        .find(name)
+        .map_or(plain(clip(name, name_room)), |c| screen.class(&shown.classes, c, name_room));
     let mut spans = vec![screen.muted("label "), label];
     if let Some((class, probability)) = item.guess {
-        let guess = screen.class(class, shown.class_name(class), name_room);
+        let guess = screen.class(&shown.classes, class, name_room);
         spans.extend([screen.muted(" → "), guess, bold(format!(" {}", percent(probability)))]);
     }
     screen.line(heading, &spans);

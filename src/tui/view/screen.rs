@@ -10,6 +10,7 @@ use ratatui::text::Span;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::display::{self, sanitize, thousands};
+use crate::tui::classes::Classes;
 use crate::tui::keys::Action;
 use crate::tui::theme::Theme;
 
@@ -101,11 +102,14 @@ impl Screen<'_> {
         styled(text, self.theme.muted())
     }
 
-    /// A class's number and name, in its colour.
-    pub fn class(&self, class: usize, name: &str, cells: usize) -> Span<'static> {
-        let number = format!("{} ", class + 1);
-        let name = display::clip(name, cells.saturating_sub(number.len()));
-        styled(number + &name, self.theme.class(class))
+    /// A class's tag and name in its colour, in at most `cells`.
+    pub fn class(&self, classes: &Classes, class: usize, cells: usize) -> Span<'static> {
+        styled(classes.title(class, cells), self.theme.class(class))
+    }
+
+    /// The same, as a cell of a column that is `cells` wide.
+    pub fn class_cell(&self, classes: &Classes, class: usize, cells: usize) -> Span<'static> {
+        styled(classes.cell(class, cells), self.theme.class(class))
     }
 
     /// The mark before the selected item of a list, or a space.

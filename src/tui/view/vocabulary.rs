@@ -3,11 +3,10 @@
 use bayeslens::{Rank, WordScore};
 use ratatui::layout::{Margin, Rect};
 
-use super::chrome::counted;
-use super::screen::{Screen, bold, left, plain, row, size, slim_bar, stack, styled, top, widest};
+use super::screen::{Screen, bold, left, plain, row, size, slim_bar, stack, styled, top};
 use super::words::{bars, whole_percent};
 use super::{query, rows};
-use crate::display::{clip, pad, thousands};
+use crate::display::{clip, counted, thousands};
 use crate::tui::app::{App, Vocabulary};
 use crate::tui::jobs::MAX_USES;
 use crate::tui::keys::Action;
@@ -18,8 +17,7 @@ pub fn draw(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, vocabular
     draw_filter(screen, filter, vocabulary);
     let (list, detail) = left(body, usize::from(body.width) * 9 / 20);
     let class = app.words.class.at;
-    let name =
-        screen.class(class, shown.class_name(class), usize::from(list.width).saturating_sub(6));
+    let name = screen.class(&shown.classes, class, usize::from(list.width).saturating_sub(6));
     let inner = screen.panel(list, &[name]);
     let (heading, inner) = top(inner, 1);
     let measure = if vocabulary.rank == Rank::Confident { "P at least" } else { "P(class|word)" };
@@ -84,18 +82,14 @@ fn draw_word(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, word: &W
         screen.line(row(table, rows), &[screen.muted(text)]);
     }
     let listed = &detail.classes[..rows.min(detail.classes.len())];
-    let digits = detail.classes.len().to_string().len();
-    let room = columns.saturating_sub(digits + 22);
-    let name_width = widest(listed.iter().map(|used| shown.class_name(used.class)), room * 3 / 4);
+    let room = columns.saturating_sub(21);
+    let name_width = shown.classes.column_width(room * 4 / 5);
     for (line, used) in listed.iter().enumerate() {
-        let name = pad(shown.class_name(used.class), name_width);
-        let share = slim_bar(used.probability, room - name_width);
+        let name = shown.classes.cell(used.class, name_width);
+        let share = slim_bar(used.probability, room.saturating_sub(name_width));
         let decimals = usize::from(used.count.fract() != 0.0);
         let spans = [
-            styled(
-                format!("{:>digits$} {name} {share}", used.class + 1),
-                screen.theme.class(used.class),
-            ),
+            styled(format!("{name} {share}"), screen.theme.class(used.class)),
             bold(format!(" {:>4}", whole_percent(used.probability))),
             plain(format!(" {:>6} {:>7.decimals$}", thousands(used.rows as usize), used.count)),
         ];
@@ -111,7 +105,7 @@ fn draw_word(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, word: &W
     let more = if uses.len() == MAX_USES { "the first " } else { "" };
     screen.footnote(lower, &format!("Enter lists {more}{}", counted(uses.len(), "row")));
     for (line, item) in uses.iter().take(inner.height.into()).enumerate() {
-        let label = rows::label(screen, app, shown, item.row, digits, 0);
+        let label = rows::label(screen, app, shown, item.row, shown.classes.tag_width);
         let rest = screen.line(row(inner, line), &[label]);
         rows::snippet(screen, rest, shown, item);
     }

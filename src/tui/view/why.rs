@@ -30,9 +30,9 @@ pub fn draw(
     let rival = rival.filter(|&class| class != leader).unwrap_or(runner_up);
     let room = usize::from(area.width).saturating_sub(14);
     let rival_room =
-        (room / 2).max(room.saturating_sub(width(&clip(shown.class_name(leader), room))));
-    let rival_name = clip(shown.class_name(rival), rival_room);
-    let leader_name = clip(shown.class_name(leader), room.saturating_sub(width(&rival_name)));
+        (room / 2).max(room.saturating_sub(width(&clip(shown.classes.name(leader), room))));
+    let rival_name = clip(shown.classes.name(rival), rival_room);
+    let leader_name = clip(shown.classes.name(leader), room.saturating_sub(width(&rival_name)));
     let title = [
         plain("Why "),
         styled(leader_name, screen.theme.class(leader)),
@@ -77,6 +77,7 @@ fn signed(value: f64) -> String {
     let sign = if value < 0.0 { '−' } else { '+' };
     match value.abs() {
         size if !size.is_finite() => format!("{sign}∞"),
+        size if size < 0.05 => "0.0".into(),
         size if size >= 99.95 => format!("{sign}{size:.0}"),
         size => format!("{sign}{size:.1}"),
     }

@@ -28,28 +28,32 @@ pub fn draw(screen: &mut Screen, area: Rect, app: &App, shown: &Shown) {
     let visible = cursor.window_at(cursor.at / across, classes.div_ceil(across), bands);
     let window = visible.start * across..classes.min(visible.end * across);
     screen.extent(area, &window, classes);
-    let column_width = (columns + 1) / across;
+    let gap = if columns / across > ROOMY_COLUMN { 3 } else { 1 };
+    let column_width = (columns + gap) / across;
+    // Columns run on past the tenth word where there is room.
+    let band_height = band_height.max(rows.saturating_sub(1) / visible.len().max(1));
+    let listed =
+        app.words.place.scrolled(usize::MAX, (band_height - 3).min(rows.saturating_sub(3))).len();
     for (slot, class) in window.enumerate() {
         let band = top(top(inner, slot / across * band_height + 1).1, band_height - 1).0;
         let area =
-            left(left(band, slot % across * column_width).1, column_width.saturating_sub(1)).0;
-        column(screen, area, app, shown, class);
+            left(left(band, slot % across * column_width).1, column_width.saturating_sub(gap)).0;
+        column(screen, area, app, shown, class, listed);
     }
-    if rows >= visible.len() * band_height + 2 {
-        let note =
-            "Ranked by a cautious estimate of P(class|word), which a rare word cannot top by luck.";
-        screen.placeholder(top(inner, rows - 2).1, note);
+    if rows > visible.len() * band_height {
+        let note = "Ranked by a cautious P(class|word), which a rare word cannot top by luck.";
+        screen.line_centred(row(inner, rows - 1), &[screen.muted(note)]);
     }
 }
 
-fn column(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, class: usize) {
+fn column(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, class: usize, listed: usize) {
     let (colour, room) = (screen.theme.class(class), usize::from(area.width));
-    let name = screen.class(class, shown.class_name(class), room);
+    let name = screen.class(&shown.classes, class, room);
     screen.line(area, &[name.style(colour.bold())]);
     let rule = if class == app.words.class.at { "━" } else { "─" };
     screen.line(row(area, 1), &[styled(rule.repeat(room), colour)]);
     let list = top(area, 2).1;
-    let words = shown.model.top_words(class, Rank::Confident, Words::TOP);
+    let words = shown.model.top_words(class, Rank::Confident, listed);
     if room >= ROOMY_COLUMN + 6 {
         bars(screen, list, &words.iter().collect::<Vec<_>>(), class, Rank::Confident);
     }
@@ -77,7 +81,7 @@ pub fn bars(screen: &mut Screen, area: Rect, words: &[&WordScore], class: usize,
     let digits = thousands(most).len().max(3);
     let room = columns.saturating_sub(digits + 7);
     let word_width =
-        widest(words.iter().map(|word| word.word.as_str()), room * 2 / 3).max(room * 2 / 5);
+        widest(words.iter().map(|word| word.word.as_str()), room * 2 / 3).max((room / 2).min(14));
     for (line, word) in words.iter().enumerate() {
         let share = if rank == Rank::Confident { word.bound } else { word.probability };
         let spans = [
