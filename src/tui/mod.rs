@@ -5,6 +5,8 @@
 mod app;
 mod classes;
 mod cursor;
+#[cfg(test)]
+pub mod driver;
 mod editor;
 mod jobs;
 mod keys;
@@ -12,6 +14,8 @@ mod paths;
 mod session;
 mod tasks;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod theme;
 mod view;
 

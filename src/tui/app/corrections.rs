@@ -5,6 +5,7 @@ use bayeslens::Correction;
 
 use super::{App, Chooser, Dialog, Purpose};
 use crate::display::clip;
+use crate::tui::tasks::Slot;
 
 #[derive(Default)]
 pub struct Corrections {
@@ -39,6 +40,10 @@ impl Corrections {
         })
     }
 
+    pub(super) fn clear(&mut self) {
+        self.made.clear();
+    }
+
     pub(super) fn mark_saved(&mut self, revision: u64) {
         self.saved_revision = revision;
     }
@@ -55,7 +60,10 @@ fn describe(correction: &Correction) -> String {
 
 impl App {
     pub(super) fn ask_class(&mut self, purpose: Purpose, likely: &str) {
-        if let Some(shown) = &self.shown {
+        // The file on its way in would sweep the correction away unasked.
+        if self.tasks.progress(Slot::Load).is_some() {
+            self.notice = Some("Another file is being opened.".into());
+        } else if let Some(shown) = &self.shown {
             let classes = shown.model.classes().to_vec();
             self.dialog = Some(Dialog::Choose(Chooser::new(purpose, classes, likely)));
         }

@@ -276,7 +276,7 @@ impl App {
             Reply::Swept(sweep) => self.lab.sweep = Some(Ok(sweep)),
             Reply::Suspects(shown, items) => self.list_suspects(shown, Ok(items)),
             Reply::Vocabulary { words, matches } => self.words.listed(words, matches),
-            Reply::Uses(items) => self.words.uses = Some(items),
+            Reply::Uses(items) => self.found_uses(items),
             Reply::Row(row, explanation) => self.row_read(row, *explanation),
             Reply::Paths(paths) => self.offer_completions(paths),
             Reply::Options(options) => self.steer(options),

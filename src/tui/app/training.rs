@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bayeslens::{Group, Options, Setting};
 
-use super::{App, Corrections, Errors, LabState, Opened, Words};
+use super::{App, Errors, LabState, Opened, Words};
 use crate::tui::jobs;
 use crate::tui::session::{Data, Experiment, Shown};
 use crate::tui::tasks::Slot;
@@ -28,7 +28,8 @@ impl App {
         (self.shown, self.recent, self.previous) = (None, None, None);
         (self.switch_back, self.last_form, self.dialog) = (None, None, None);
         (self.words, self.errors) = (Words::default(), Errors::default());
-        (self.lab, self.corrections) = (LabState::default(), Corrections::default());
+        self.lab = LabState::default();
+        self.corrections.clear();
         self.lists = Default::default();
         self.query.picked = None;
     }
@@ -125,10 +126,8 @@ impl App {
 
     /// After a change that could not be trained, the request goes back to what is on screen.
     pub(super) fn fall_back(&mut self) {
-        if let Some(shown) = &self.shown {
-            self.options = shown.options.clone();
-            self.switch_back = None;
-        }
+        self.options = self.shown.as_ref().map(|shown| shown.options.clone()).unwrap_or_default();
+        self.switch_back = None;
     }
 
     /// Whether a file is being read or a model trained.

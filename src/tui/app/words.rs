@@ -120,6 +120,16 @@ impl App {
         }
     }
 
+    pub(super) fn found_uses(&mut self, items: Vec<Item>) {
+        // Enter may have come first.
+        if let Some(list) =
+            self.lists[View::Words as usize].as_mut().filter(|list| list.items.is_empty())
+        {
+            list.items.clone_from(&items);
+        }
+        self.words.uses = Some(items);
+    }
+
     pub(super) fn want_words(&mut self) {
         let (Some(shown), Some(vocabulary)) = (&self.shown, &self.words.open) else {
             return self.tasks.forget(Slot::Vocabulary);
