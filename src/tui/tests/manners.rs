@@ -61,7 +61,7 @@ fn t1_codes_are_inert_and_panels_stay_aligned_at_every_width() {
             assert!(!screen.contains(['\x1b', '\u{202E}']), "{screen}");
             for line in screen.lines().filter(|line| line.starts_with('│')) {
                 assert!(
-                    width(line) == columns.into() && line.ends_with(['│', '┤', '╮', '╯']),
+                    width(line) == usize::from(columns) && line.ends_with(['│', '┤', '╮', '╯']),
                     "{screen}"
                 );
             }

@@ -9,15 +9,16 @@ use super::screen::{
     Screen, bold, bottom, left, plain, right, row, size, stack, styled, top, widest,
 };
 use super::wrap::wrap;
-use crate::display::working::{Line, Working, words_with};
+use crate::display::working::{Figures, Line, Working, words_with};
 use crate::display::{clip, pad, pad_left, percent};
 use crate::tui::app::App;
 use crate::tui::keys::Action;
 use crate::tui::session::Shown;
 
+const FIGURES: [&str; 3] = ["count", "fraction", "log"];
 const LEAST_CHART_ROWS: usize = 7;
 const NARROWEST_CLASS: usize = 12;
-const WIDEST_CLASS: usize = 28;
+const WIDEST_CLASS: usize = 32;
 /// The most lines that the chart can keep apart.
 const MAX_TRACES: usize = 4;
 
@@ -26,7 +27,7 @@ pub fn draw(screen: &mut Screen, area: Rect, app: &App, shown: &Shown) {
     let explanation = app.query.answer(model);
     let working = Working { model, explanation, classes: &[] };
     let notes = notes(app, shown, &working, columns.saturating_sub(4), rows >= 24);
-    let wanted = explanation.features.len() + working.totals().len() + notes.len() + 3;
+    let wanted = explanation.features.len() + working.totals().len() + notes.len() + 4;
     let airy = usize::from(rows >= 24);
     let most = rows.saturating_sub(LEAST_CHART_ROWS.max(rows / 3) - 1);
     // In a small window the figures come first, and the chart has what they leave.
@@ -75,43 +76,61 @@ fn notes(app: &App, shown: &Shown, working: &Working, room: usize, roomy: bool) 
     notes
 }
 
-/// The widths of the table's columns.
+/// The widths of the table's columns, each with the gap before it.
 struct Widths {
     word: usize,
     term: usize,
     times: usize,
-    value: usize,
-    class: usize,
+    /// A class's count, fraction and log.
+    figures: [usize; 3],
 }
 
 impl Widths {
     fn of(lines: &[Line], columns: usize) -> Self {
-        let cells = || lines.iter().flat_map(|line| &line.cells);
-        let is_reduced = lines.iter().any(|line| !line.term.is_empty() && line.term != line.word);
-        let value = widest(cells().map(|cell| cell.value.as_str()), 12);
-        Self {
-            word: widest(lines.iter().map(|line| line.word.as_str()), (columns / 6).max(11)),
-            term: if is_reduced {
-                widest(lines.iter().map(|l| l.term.as_str()), columns / 7).max(4) + 1
-            } else {
-                0
-            },
+        let figures = std::array::from_fn(|part| {
+            let cells = lines.iter().flat_map(|line| &line.cells);
+            match widest(cells.map(|cell| parts(cell)[part]), 20) {
+                0 => 0,
+                widest => widest.max(FIGURES[part].len()) + 1,
+            }
+        });
+        let is_reduced =
+            |line: &Line| !line.term.is_empty() && line.term != line.word.to_lowercase();
+        let terms = widest(lines.iter().map(|line| line.term.as_str()), columns / 7).max(4) + 1;
+        let mut widths = Self {
+            word: widest(lines.iter().map(|line| line.word.as_str()), (columns / 6).max(11)) + 1,
+            term: if lines.iter().any(is_reduced) { terms } else { 0 },
             times: widest(lines.iter().map(|line| line.times.as_str()), 8).max(5),
-            value,
-            class: (widest(cells().map(|cell| cell.fraction.as_str()), 20) + value + 3)
-                .max(NARROWEST_CLASS),
+            figures,
+        };
+        // Two classes side by side matter more than the counts, which the fractions imply.
+        if widths.heading() + 2 * widths.class() > columns {
+            widths.figures[0] = 0;
         }
+        widths
     }
 
     fn heading(&self) -> usize {
-        self.word + 1 + self.term + self.times
+        self.word + self.term + self.times
     }
+
+    fn class(&self) -> usize {
+        (self.figures.iter().sum::<usize>() + 1).max(NARROWEST_CLASS)
+    }
+
+    fn lay_out(&self, parts: [&str; 3]) -> String {
+        parts.iter().zip(self.figures).map(|(part, width)| pad_left(part, width)).collect()
+    }
+}
+
+fn parts(cell: &Figures) -> [&str; 3] {
+    [&cell.count, &cell.fraction, &cell.value]
 }
 
 fn draw_table(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, notes: &[String]) {
     let (model, explanation) = (&*shown.model, app.query.answer(&shown.model));
-    let steps = screen.muted(": each fraction, its log, and their sum");
-    let inner = screen.panel(area, &[plain("The working"), steps]);
+
+    let inner = screen.panel(area, &[plain("The working")]);
     let (mut inner, foot) = bottom(inner, notes.len());
     for (at, note) in notes.iter().enumerate() {
         screen.line(row(foot, at), &[screen.muted(note)]);
@@ -120,11 +139,11 @@ fn draw_table(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, notes: 
     let candidates = leading(app, shown, columns / NARROWEST_CLASS);
     let working = Working { model, explanation, classes: &candidates };
     let (totals, terms) = (working.totals(), explanation.features.len());
-    let airy = usize::from(inner.height) >= terms + totals.len() + 4;
+    let airy = usize::from(inner.height) >= terms + totals.len() + 5;
     if airy {
         inner = bottom(top(inner, 1).1, 1).0;
     }
-    let room = usize::from(inner.height).saturating_sub(1 + totals.len());
+    let room = usize::from(inner.height).saturating_sub(2 + totals.len());
     let window = app.query.table.scrolled(terms, room);
     if window.len() < terms {
         let extent = format!(" {}–{} of {terms}: PgUp PgDn ", window.start + 1, window.end);
@@ -132,29 +151,30 @@ fn draw_table(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, notes: 
     }
     let lines: Vec<Line> = window.clone().map(|at| working.term(at)).chain(totals).collect();
 
-    let mut widths = Widths::of(&lines, columns);
+    let widths = Widths::of(&lines, columns);
     let room = columns.saturating_sub(widths.heading());
-    let classes = leading(app, shown, (room / widths.class).min(candidates.len()));
-    widths.class = (room / classes.len()).min(WIDEST_CLASS.max(widths.class));
+    let classes = leading(app, shown, (room / widths.class()).min(candidates.len()));
+    let class_width = (room / classes.len()).min(WIDEST_CLASS.max(widths.class()));
     let cell = |line: Rect, slot: usize| {
-        left(left(line, widths.heading() + slot * widths.class).1, widths.class).0
+        left(left(line, widths.heading() + slot * class_width).1, class_width).0
     };
     let titles =
-        [pad("word", widths.word + 1), pad("term", widths.term), pad_left("times", widths.times)];
-    screen.line(inner, &[screen.muted(titles.concat())]);
+        [pad("word", widths.word), pad("term", widths.term), pad_left("times", widths.times)];
+    screen.line(row(inner, 1), &[screen.muted(titles.concat())]);
     let selected = app.query.selected(model);
     for (slot, &class) in classes.iter().enumerate() {
-        let name = screen.class(&shown.classes, class, widths.class.saturating_sub(2));
+        let name = screen.class(&shown.classes, class, class_width.saturating_sub(2));
         screen.line_right(
             cell(inner, slot),
             &[screen.pointer(class == selected), name.patch_style(Style::new().bold())],
         );
+        screen.line_right(cell(row(inner, 1), slot), &[screen.muted(widths.lay_out(FIGURES))]);
         screen.zones.push((cell(inner, slot), Action::PointClass(class)));
     }
     for (at, line) in lines.iter().enumerate() {
         let (is_term, is_last) = (at < window.len(), at + 1 == lines.len());
-        let place = row(inner, 1 + at + usize::from(airy && is_last));
-        let word = pad(&line.word, widths.word + 1);
+        let place = row(inner, 2 + at + usize::from(airy && is_last));
+        let word = pad(&line.word, widths.word);
         let word = if is_term {
             plain(word)
         } else if is_last {
@@ -177,11 +197,7 @@ fn draw_table(screen: &mut Screen, area: Rect, app: &App, shown: &Shown, notes: 
                 true => screen.theme.class(*class).bold(),
                 false => Style::new(),
             };
-            let spans = [
-                styled(&figures.fraction, style),
-                styled(format!(" {}", pad_left(&figures.value, widths.value)), style),
-            ];
-            screen.line_right(cell(place, slot), &spans);
+            screen.line_right(cell(place, slot), &[styled(widths.lay_out(parts(figures)), style)]);
         }
     }
 }
