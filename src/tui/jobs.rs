@@ -36,14 +36,11 @@ pub enum Reply {
 pub fn open_data(source: Source, test: Option<Input>, columns: Columns) -> Work {
     Box::new(move |progress, send| {
         let started = Instant::now();
-        let test_source =
-            test.clone().map(|input| Source { inputs: vec![input], ..source.clone() });
-        let table = Arc::new(Table::read(&source, progress)?);
-        let test_table = test_source.map(|source| Table::read(&source, progress)).transpose()?;
+        let (table, test_table) = Table::read_pair(&source, test.as_ref(), &columns, progress)?;
         let tables = Tables {
             source,
             test_input: test,
-            table,
+            table: Arc::new(table),
             test: test_table.map(Arc::new),
             reading_seconds: started.elapsed().as_secs_f64(),
         };

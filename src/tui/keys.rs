@@ -214,7 +214,7 @@ pub const BINDINGS: &[Binding] = { use Scope as S; use Action as A; &[
     bind(S::Save, COMPLETE, "complete", "Complete the path"),
     bind(S::Save, ESC, "cancel", "Cancel"),
 
-    bind(S::Choose, UP_DOWN, "select", "Select one; type to filter, or to give a new one"),
+    bind(S::Choose, UP_DOWN, "select", "Select one; type to filter, or to give a value"),
     bind(S::Choose, ENTER, "accept", "Accept it"),
     bind(S::Choose, ESC, "cancel", "Cancel"),
 

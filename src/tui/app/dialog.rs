@@ -68,7 +68,7 @@ pub enum Purpose {
     Value(String),
 }
 
-/// A list to choose from, narrowed by typing. What is typed can itself be the choice.
+/// A list to choose from, narrowed by typing. A typed value can itself be the choice.
 pub struct Chooser {
     pub purpose: Purpose,
     pub typed: Editor,
@@ -94,10 +94,10 @@ impl Chooser {
             matches.sort_by_key(|&at| (lower[at] != typed, !lower[at].starts_with(&typed)));
         }
         self.matches = matches.into_iter().map(Some).collect();
-        if !typed.is_empty() && !lower.contains(&typed) {
-            // A typed 5 means 5, not 0.5; a typed "kit" means Kitchen, not a new class.
-            let is_number =
-                matches!(self.purpose, Purpose::Value(_)) && typed.parse::<f64>().is_ok();
+        if matches!(self.purpose, Purpose::Value(_)) && !typed.is_empty() && !lower.contains(&typed)
+        {
+            // A typed 5 means 5, not 0.5; a typed "bern" means bernoulli.
+            let is_number = typed.parse::<f64>().is_ok();
             self.matches.insert(if is_number { 0 } else { self.matches.len() }, None);
         }
         self.cursor.at = 0;
@@ -157,7 +157,9 @@ impl App {
                 return self.save(form.kind, form.path(), false);
             }
             (Dialog::Save(form), _) => form.act(action),
-            (Dialog::Choose(chooser), Action::Enter) => return self.choose(chooser),
+            (Dialog::Choose(chooser), Action::Enter) if !chooser.matches.is_empty() => {
+                return self.choose(chooser);
+            }
             (Dialog::Choose(chooser), _) => match chooser.typed.edit(action) {
                 true => chooser.filter(),
                 false => chooser.cursor.follow(action, chooser.matches.len()),

@@ -115,7 +115,11 @@ impl App {
             self.words.follow(same_class(self.words.class.at).filter(|&class| class < classes));
             self.errors.cell = self.errors.cell.and_then(|(a, p)| same_class(a).zip(same_class(p)));
             if let Some(evaluation) = old.evaluation() {
-                self.previous = Some(evaluation.scores);
+                // On tiny data the "tuned" model is the plain one again, which is no change.
+                let is_same = old.options == untouched(&shown.options, true)
+                    && old.revision == shown.revision
+                    && old.model.settings() == shown.model.settings();
+                self.previous = (!is_same).then_some(evaluation.scores);
                 self.recent = Some(old);
             }
         }

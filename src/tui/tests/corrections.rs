@@ -32,11 +32,10 @@ fn teaching_gives_the_model_of_the_longer_file_and_undo_the_old_one() {
 }
 
 #[test]
-fn a_query_can_be_taught_to_a_new_class() {
+fn a_mistyped_class_teaches_nothing() {
     let mut driver = lesson();
-    teach(&mut driver, "invoice due invoice", "bills")
-        .type_text(" invoice")
-        .shows("Why bills, not");
+    teach(&mut driver, "cheap pills", "spma").shows("No class has that").press("Esc Ctrl-C");
+    assert!(driver.has_quit);
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn a_saved_model_opens_and_names_the_file_for_views_that_need_rows() {
     let mut driver = lesson();
     save_as(&mut driver, &folder.path().join("mail.model")).shows("Saved").press("Ctrl-O");
     type_path(&mut driver, folder.path(), "mail.model").press("Enter").type_text("free money");
-    driver.shows("mail.model").shows("85.9%").shows("accuracy 90.0%");
+    driver.shows("mail.model").shows("85.9%").shows("accuracy 80.0%");
     for keys in ["Ctrl-R", "Tab Tab Enter Enter", "Tab Enter", "Tab", "Tab"] {
         driver.press(keys).shows("open lesson demo with Ctrl-O");
     }

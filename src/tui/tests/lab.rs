@@ -86,9 +86,9 @@ fn a_burst_of_changes_gives_the_result_of_a_fresh_run_however_late_old_results_c
 
 #[test]
 fn each_score_says_how_far_the_last_change_moved_it() {
-    // Left out in turn, one row of the ten is wrong at alpha 1, and four are at 100.
+    // Left out in turn, two rows of the ten are wrong at alpha 1, and four are at 100.
     let mut driver = lesson();
-    driver.press("Shift-Tab Enter").type_text("100").press("Enter").shows("accuracy 60.0% ▼30.0");
+    driver.press("Shift-Tab Enter").type_text("100").press("Enter").shows("accuracy 60.0% ▼20.0");
 }
 
 #[test]

@@ -12,7 +12,7 @@ const TEXTBOOK: &str = "label,text\nyes,Chinese Beijing Chinese\nyes,Chinese Chi
 /// The screen, less the line of the Lab that holds timings.
 fn untimed(driver: &mut Driver) -> String {
     let screen = driver.screen();
-    screen.lines().filter(|line| !line.contains(" ms")).collect::<Vec<_>>().join("\n")
+    screen.lines().filter(|line| !line.starts_with(" precision")).collect::<Vec<_>>().join("\n")
 }
 
 #[test]

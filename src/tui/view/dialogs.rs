@@ -178,6 +178,9 @@ fn choose(screen: &mut Screen, area: Rect, app: &App, chooser: &Chooser) {
         screen.line(rest, &[screen.muted("select one, or type")]);
     }
     let list = top(inner, 2).1;
+    if chooser.matches.is_empty() {
+        screen.placeholder(list, "No class has that in its name.");
+    }
     let window = chooser.cursor.window(chooser.matches.len(), list.height.into());
     screen.extent(place, &window, chooser.matches.len());
     for (line, at) in window.enumerate() {
@@ -185,8 +188,7 @@ fn choose(screen: &mut Screen, area: Rect, app: &App, chooser: &Chooser) {
         screen.item(line, at == chooser.cursor.at, Action::Point(at));
         let text = match (chooser.matches[at].map(|at| &chooser.choices[at]), &chooser.purpose) {
             (Some(value), Purpose::Value(_)) => plain(value),
-            (None, Purpose::Value(_)) => plain(typed),
-            (None, _) => plain(format!("a new class, “{typed}”")),
+            (None, _) => plain(typed),
             (Some(name), _) => {
                 let classes = app.shown.as_ref().map(|shown| &shown.classes);
                 let known = classes.and_then(|classes| Some((classes, classes.find(name)?)));

@@ -7,7 +7,7 @@ use ratatui::text::Span;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::query::{fitting, painted, token_style};
-use super::screen::{Screen, Spans, bold, left, plain, row, size, stack, top};
+use super::screen::{Screen, Spans, bold, bottom, left, plain, row, size, stack, top};
 use super::wrap::wrap;
 use super::{ranking, why};
 use crate::display::{clip, counted, pad, percent, thousands};
@@ -160,8 +160,8 @@ fn draw_text(
         format!("{}, line {}", clip(paths::split(origin.file).1, 24), thousands(origin.line))
     });
     let inner = screen.panel(area, &[plain(origin)]);
-    let (heading, inner) = top(inner, 1);
-    let (shown, (columns, rows)) = (&list.shown, size(inner));
+    let (heading, mut inner) = top(inner, 1);
+    let (shown, (columns, mut rows)) = (&list.shown, size(inner));
     let name = app.corrections.label(item.row).unwrap_or(trained.rows.label(item.row));
     let name_room = columns.saturating_sub(20) / 2;
     let label = shown
@@ -174,6 +174,17 @@ fn draw_text(
         spans.extend([screen.muted(" → "), guess, bold(format!(" {}", percent(probability)))]);
     }
     screen.line(heading, &spans);
+    let is_guess = |&(class, probability): &(usize, f64)| {
+        item.guess.is_none_or(|guess| guess.0 == class && (guess.1 - probability).abs() < 1e-3)
+    };
+    if list.reading().is_some_and(|reading| !reading.prediction.ranking.iter().any(is_guess))
+        && columns < usize::from(screen.buffer.area.width) * 2 / 3
+    {
+        let note = "→ is the answer with this row left out. The ranking has learned from it.";
+        let (rest, foot) = bottom(inner, wrap(note, columns, 3).len());
+        screen.paragraph(foot, note, screen.theme.muted());
+        (inner, rows) = (rest, rest.height.into());
+    }
 
     let texts = trained.rows.texts(item.row);
     let limit = if scroll.is_some() { MAX_LINES } else { rows + 1 };
