@@ -14,9 +14,9 @@ use vt100::{Cell, Color, Screen};
 
 use pty::Pty;
 
-const QUERY: &str = "waterproof running jacket with a hood";
-const COLUMNS: u16 = 100;
-const ROWS: u16 = 30;
+const QUERY: &str = "waterproof running jacket";
+const COLUMNS: u16 = 96;
+const ROWS: u16 = 31;
 /// A cell's width and height, and the margin round the screen.
 const WIDE: f64 = 9.0;
 const HIGH: f64 = 19.0;
@@ -94,6 +94,8 @@ fn draw(run: &[&Cell], x: f64, y: f64) -> String {
         ' ' => String::new(),
         '─' => stroke(format!("M{x} {mid_y}H{right}")),
         '│' => stroke(format!("M{mid_x} {y}V{bottom}")),
+        '├' => stroke(format!("M{mid_x} {y}V{bottom}M{mid_x} {mid_y}H{right}")),
+        '┤' => stroke(format!("M{mid_x} {y}V{bottom}M{mid_x} {mid_y}H{x}")),
         '╭' => corner(right, bottom),
         '╮' => corner(x, bottom),
         '╰' => corner(right, y),

@@ -12,7 +12,7 @@ const BASIC_CLASSES: [Color; 6] =
 /// Matrix shades grow in saturation rather than darkness, so they read on either background.
 const RIGHT_SHADES: [u8; 4] = [103, 67, 32, 26];
 const WRONG_SHADES: [u8; 4] = [138, 173, 166, 124];
-const SHADE_FROM: [f64; 4] = [0.04, 0.15, 0.4, 0.75];
+const SHADE_FROM: [f64; 4] = [0.08, 0.2, 0.45, 0.75];
 
 /// How much colour the terminal has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

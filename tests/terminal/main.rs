@@ -64,7 +64,7 @@ fn paste_clicks_and_resizing_reach_the_app() {
     let mut pty = start(&[APP, LESSON]);
     pty.see("accuracy").send("\x1b[200~free\tmoney\r\x1b[201~").see("85.9%");
     pty.send("\x1b[<0;25;1M").see("[Explain]");
-    pty.parser.screen_mut().set_size(30, 100);
+    pty.parser.screen_mut().set_size(30.try_into().unwrap(), 100.try_into().unwrap());
     pty.master.resize(size(100, 30)).unwrap();
     pty.until(|screen| screen.cell(1, 99).is_some_and(|cell| cell.contents() == "╮"));
 }

@@ -45,7 +45,8 @@ impl Pty {
                 let _ = sender.send(buffer[..count].to_vec());
             }
         });
-        let parser = vt100::Parser::new(size.rows, size.cols, 0);
+        let [rows, columns] = [size.rows, size.cols].map(|cells| cells.try_into().unwrap());
+        let parser = vt100::Parser::new(rows, columns, 0);
         Self { child, master: pair.master, parser, written: Vec::new(), keyboard, output }
     }
 

@@ -18,7 +18,7 @@ pub fn draw(screen: &mut Screen, area: Rect, app: &App, shown: &Shown) {
     let selected = app.query.selected(&shown.model);
 
     let airy = 2 * classes + 3;
-    let ranking_rows = if airy <= rows * 9 / 20 { airy } else { (classes + 2).min(rows / 2) };
+    let ranking_rows = if airy + classes + 3 <= rows { airy } else { (classes + 2).min(rows / 2) };
     let (ranking, confusion) = top(answers, ranking_rows);
     ranking::of_query(screen, ranking, app, shown);
     matrix::overview(screen, confusion, app, shown, selected);

@@ -87,7 +87,8 @@ impl Matrix<'_> {
         let widest_cell = (room / classes).min(WIDEST_CELL);
         let cell_height =
             (rows.saturating_sub(1) / classes).min(widest_cell / 2).clamp(1, TALLEST_CELL);
-        let cell_height = cell_height - usize::from(cell_height > 2 && cell_height % 2 == 0);
+        // An odd height has a middle row for the figure.
+        let cell_height = cell_height - usize::from(cell_height.is_multiple_of(2));
         let cell_width = widest_cell.min(3 * cell_height + 5).max(narrowest);
         let across = self.scroll.1.window_at(self.focus.1, classes, room / cell_width);
         let down =
