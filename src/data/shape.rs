@@ -10,13 +10,21 @@ pub fn glimpse(cell: &str) -> &str {
     clip(cell.trim_start_matches('\u{feff}').trim_start(), 120).trim_end()
 }
 
-/// Roughly how many words there are. Scripts without spaces have a word to a few characters.
-pub fn words(cell: &str) -> usize {
-    let sixths = |c| match c {
+/// How many sixths of a word a character is, in the scripts that have no spaces.
+fn sixths(c: char) -> usize {
+    match c {
         '\u{3040}'..='\u{9fff}' => 3,
         '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' => 1,
         _ => 0,
-    };
+    }
+}
+
+pub fn is_unspaced(c: char) -> bool {
+    sixths(c) > 0
+}
+
+/// Roughly how many words there are.
+pub fn words(cell: &str) -> usize {
     let unspaced = if cell.is_ascii() { 0 } else { cell.chars().map(sixths).sum::<usize>() / 6 };
     cell.split_whitespace().count().max(unspaced)
 }
@@ -44,7 +52,7 @@ pub fn is_small_integer(cell: &str) -> bool {
 
 /// Whether a cell is a link, an address, a path or a code such as `GERRES15609`.
 pub fn is_code(cell: &str) -> bool {
-    let is_mark = |b: u8| b.is_ascii_digit() || matches!(b, b'/' | b'\\' | b'@' | b'_');
+    let is_mark = |b: u8| b.is_ascii_digit() || matches!(b, b'/' | b'\\' | b'@');
     is_link(cell) || (cell.bytes().all(|b| b.is_ascii_graphic()) && cell.bytes().any(is_mark))
 }
 

@@ -32,6 +32,15 @@ fn a_header_is_found_in_any_language() {
 }
 
 #[test]
+fn a_header_is_found_above_labels_that_hardly_recur() {
+    let body = lines(30, |n| format!("kind_{},a few words about it {n}", "x".repeat(1 + n % 25)));
+    assert_eq!(read(&body).len(), 30);
+    let data = read(format!("Rubrik,Beitrag\n{body}"));
+    assert_eq!((data.label_column(), data.len()), ("Rubrik", 30));
+    assert_notices(&data, &["line 1", "--header"]);
+}
+
+#[test]
 fn a_first_row_of_data_is_kept() {
     for first in
         [["fruit", "figs"], ["rare", "a thing that is like no other"], ["tools", "text me"]]

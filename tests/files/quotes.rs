@@ -45,6 +45,12 @@ fn two_stray_quotes_are_noticed_among_real_multiline_cells() {
 }
 
 #[test]
+fn two_stray_quotes_are_noticed_whatever_the_labels_look_like() {
+    let file = "label,text\nдом и сад,\"ой\nкниги для детей и взрослых,гвоздь 5\"\nспорт,мяч\n";
+    assert_fails(try_read(file), &["lines 2 to 3"]);
+}
+
+#[test]
 fn a_file_that_never_quotes_has_a_row_on_every_line() {
     let body = lines(300, |n| format!("{}\tsee you at gate {n}", ["ham", "spam"][n % 2]));
     let file = format!("{body}ham\t\"Soon\" he said\nham\t\"Keep going\n{body}spam\tthe end\"\n");

@@ -69,7 +69,9 @@ pub fn find(sample: &Rows, request: Request) -> Result<Heading> {
     let names = names::complete(cells, width + usize::from(is_shifted));
     let line = sample.line(row);
     let above = || format!("left out {} above the header on line {line}", counted(row, "row"));
-    let notices = (row > 0).then(above).into_iter().collect();
+    let is_guess = request.options.header.is_none() && weigh(sample, row, request) == HEADER;
+    let guess = || format!("line {line} was taken for the column names (see --header)");
+    let notices = (row > 0).then(above).into_iter().chain(is_guess.then(guess)).collect();
     Ok(Heading { layout: Layout { names, notices, ..Layout::default() }, first_line: line + 1 })
 }
 
@@ -204,6 +206,13 @@ fn contrast(cell: &str, below: &[&str]) -> i32 {
         let is_name = (words(cell) <= 3 && cell.len() * 2 < median)
             || (words(cell) == 1 && share(&|cell| words(cell) == 1) < 10);
         return match (is_name && !is_sentence, is_question(cell) && share(&is_question) < 10) {
+            (true, _)
+                if below.len() >= 10
+                    && below.iter().all(|other| words(other) > words(cell))
+                    && words(cell) == 1 =>
+            {
+                HEADER
+            }
             (true, _) => 1,
             (false, true) => 0,
             (false, false) => -2,

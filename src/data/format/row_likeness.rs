@@ -6,9 +6,10 @@ use memchr::{memchr_iter, memrchr};
 use super::quotes::Tally;
 use crate::data::feed::filled_lines;
 use crate::data::rows::Rows;
+use crate::data::shape::is_unspaced;
 
 /// A longer cell is no label.
-const SHORT: usize = 40;
+const SHORT: usize = 100;
 /// How many columns are looked at.
 const COLUMNS: usize = 16;
 
@@ -96,9 +97,10 @@ impl RowLikeness {
         };
         let is_short = |cell: &[u8]| {
             (1..=SHORT).contains(&cell.len())
-                && cell.is_ascii()
+                // Chinese, Japanese and Thai prose has no spaces to tell it by.
+&& str::from_utf8(cell).is_ok_and(|cell| !cell.contains(is_unspaced))
                 && !cell.contains(&b'"')
-                && cell.split(|&byte| byte == b' ').count() <= 2
+                && cell.split(|&byte| byte == b' ').count() <= 6
         };
         self.outer_cells(line).is_some_and(|mut cells| {
             memchr_iter(self.delimiter, line).filter(is_tight).nth(self.width - 2).is_some()
