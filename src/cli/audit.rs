@@ -6,10 +6,10 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::data::Data;
-use super::experiment::{Experiment, counted};
+use super::experiment::Experiment;
 use super::report::{Output, Report};
 use super::table::{Table, figures, text};
-use crate::display::{clip, percent};
+use crate::display::{clip, counted, percent};
 
 /// List the rows whose label the rest of the data most disputes
 #[derive(Args)]

@@ -10,7 +10,6 @@ use bayeslens::{Lab, Model, ModelFile, Options, Progress, Settings};
 use super::data::Data;
 use super::failure::{note, usage};
 use super::progress::watch;
-use crate::display::thousands;
 
 pub struct Experiment {
     /// The program is about to end, and freeing a large lab would only make the user wait.
@@ -98,9 +97,4 @@ pub fn note_idle_settings(settings: &Settings, options: &Options) {
             ));
         }
     }
-}
-
-/// "1 row", "1,200 rows".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
 }

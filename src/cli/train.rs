@@ -11,9 +11,9 @@ use serde_json::json;
 
 use super::data::Data;
 use super::eval;
-use super::experiment::counted;
 use super::failure::usage;
 use super::report::Output;
+use crate::display::counted;
 
 /// Fit on all rows and save the model
 #[derive(Args)]

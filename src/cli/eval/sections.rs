@@ -3,10 +3,10 @@
 use bayeslens::data::Dataset;
 use bayeslens::{Evaluation, Method, RowCounts, Scores, Stage, Trained};
 
-use crate::cli::experiment::{Experiment, counted};
+use crate::cli::experiment::Experiment;
 use crate::cli::report::Report;
 use crate::cli::table::{Column, Table, figures, spare, text};
-use crate::display::{bar, sanitize, score, thousands};
+use crate::display::{bar, counted, sanitize, score, thousands};
 
 /// What was read, and what was trained on it.
 pub fn setup(report: &mut Report, experiment: &Experiment, trained: &Trained) {

@@ -7,11 +7,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
-use bayeslens::data::SheetWriter;
+use bayeslens::data::{Batch, SheetWriter};
 use bayeslens::{Model, Prediction, Predictor, Verdict};
 use serde::Serialize;
 
-use super::batch::Batch;
 use crate::display::{percent, sanitize};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,7 +1,6 @@
 //! `bayeslens predict`: one answer for every row of the input, in order, as it goes.
 
 mod answers;
-mod batch;
 mod pipeline;
 
 use std::io::{self, IsTerminal};

@@ -8,10 +8,9 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow};
-use bayeslens::data::RowStream;
+use bayeslens::data::{Batch, RowStream};
 
 use super::answers::Answers;
-use super::batch::Batch;
 use crate::cli::report::print;
 
 /// With thousands of classes a batch's answers dwarf it, so they are passed on in parts.
@@ -37,13 +36,9 @@ pub fn run(mut stream: RowStream, answers: &Answers) -> Result<Vec<String>> {
         hands.push(hand);
         workers.push((worker, parts));
     }
-    let columns = stream.text_columns().to_vec();
     let reader = thread::Builder::new().spawn(move || {
         for hand in hands.iter().cycle() {
-            if stream
-                .next_batch()?
-                .is_none_or(|batch| hand.send(Batch::copy(batch, &columns)).is_err())
-            {
+            if stream.next_batch()?.is_none_or(|batch| hand.send(batch.clone()).is_err()) {
                 break;
             }
         }
