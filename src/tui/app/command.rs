@@ -4,12 +4,31 @@ use bayeslens::data::{Input, ReadOptions};
 
 use super::App;
 use crate::builtin;
+use crate::display::width;
 use crate::tui::paths::quote;
 
 impl App {
-    /// The command, quoted for a shell; empty if no data is open.
-    pub fn command(&self) -> String {
-        let Some(data) = self.data() else { return String::new() };
+    /// The command in lines of at most `cells`, broken between options as a shell allows.
+    pub fn command_lines(&self, cells: usize) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for part in self.command() {
+            match lines.last_mut() {
+                Some(line) if width(line) + width(&part) + 3 <= cells => {
+                    *line += &format!(" {part}")
+                }
+                Some(line) => {
+                    *line += " \\";
+                    lines.push(part);
+                }
+                None => lines.push(part),
+            }
+        }
+        lines
+    }
+
+    /// The command's parts, quoted for a shell, each option with its value; none without data.
+    fn command(&self) -> Vec<String> {
+        let Some(data) = self.data() else { return Vec::new() };
         let (tables, dataset) = (&data.tables, &data.dataset);
         let mut words = vec!["bayeslens".to_owned(), "eval".to_owned()];
         let mut option = |name: &str, value: Option<String>| match value {
@@ -53,8 +72,12 @@ impl App {
         }
         words.extend(data.columns.exact_labels.then(|| "--exact-labels".into()));
         words.extend(self.options.arguments());
-        let command = words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ");
-        if self.corrections.len() == 0 { command } else { command + " # without your corrections" }
+        let has_value =
+            |option: &String, next: &String| option.starts_with("--") && !next.starts_with("--");
+        let quoted =
+            |part: &[String]| part.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ");
+        let remark = (self.corrections.len() > 0).then(|| "# without your corrections".into());
+        words.chunk_by(has_value).map(quoted).chain(remark).collect()
     }
 }
 

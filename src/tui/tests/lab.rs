@@ -78,10 +78,17 @@ fn a_burst_of_changes_gives_the_result_of_a_fresh_run_however_late_old_results_c
     expected.exclude.push("toys".into());
     assert_same(&driver.trained(), &fresh(&expected));
     assert_eq!(
-        driver.app.command(),
+        driver.command(),
         "bayeslens eval - --text title:3 --text description --plain --exclude toys --stem on \
          --ngrams 2 --alpha 0.1"
     );
+}
+
+#[test]
+fn a_long_command_is_quoted_and_broken_as_a_shell_allows() {
+    let mut driver = Driver::open(shop(&["pots & pans", "garden", "toys"], 60), options(true, &[]));
+    let lines = driver.press("Shift-Tab").select("pots & pans").press("→").app.command_lines(30);
+    assert_eq!(lines, ["bayeslens eval - --plain \\", "--exclude 'pots & pans'"]);
 }
 
 #[test]
@@ -108,9 +115,9 @@ fn a_weight_follows_its_column_from_the_name_that_was_typed() {
     let start = Start::Data { source: shop(&DEPARTMENTS, 60).into(), test: None, columns };
     let mut driver =
         Driver::paused(start, options(true, &[("weight.1", "5"), ("weight.DESCRIPTION", "2")]));
-    assert!(driver.resume().app.command().contains("--text title:5 --text description:2"));
+    assert!(driver.resume().command().contains("--text title:5 --text description:2"));
     driver.press("F2 Enter Space Enter").shows("description → label");
-    assert!(driver.app.command().ends_with("--label label --text description:2 --plain"));
+    assert!(driver.command().ends_with("--label label --text description:2 --plain"));
 }
 
 #[test]

@@ -84,6 +84,10 @@ impl Driver {
         self.app.shown.as_ref().and_then(|shown| shown.trained()).unwrap().clone()
     }
 
+    fn command(&self) -> String {
+        self.app.command_lines(1000).concat()
+    }
+
     fn query(&self) -> &str {
         self.app.query.editor.text()
     }

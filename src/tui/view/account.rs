@@ -37,7 +37,7 @@ pub fn lines(screen: &Screen, app: &App, room: usize) -> Vec<Spans> {
     if let Some(shown) = &app.shown {
         section("Scoring", text(shown.evaluation().map_or(Vec::new(), rows_scored)));
         section("Model", text(model(app, shown)));
-        section("The same from a shell", text(vec![app.command()]));
+        section("The same from a shell", text(app.command_lines(room)));
         section("Classes, by their share of the training rows", classes(screen, shown, room));
     }
     lines.pop();

@@ -100,7 +100,7 @@ impl Widths {
         let mut widths = Self {
             word: widest(lines.iter().map(|line| line.word.as_str()), (columns / 6).max(11)) + 1,
             term: if lines.iter().any(is_reduced) { terms } else { 0 },
-            times: widest(lines.iter().map(|line| line.times.as_str()), 8).max(5),
+            times: widest(lines.iter().map(|line| line.times.as_str()), 11).max(5),
             figures,
         };
         // Two classes side by side matter more than the counts, which the fractions imply.

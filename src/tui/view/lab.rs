@@ -5,9 +5,9 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::screen::{Screen, bold, bottom, left, plain, right, row, size, stack, styled, top};
-use super::wrap::wrap;
+
 use super::{lab_charts, matrix, ranking};
-use crate::display::{clip, pad, sanitize};
+use crate::display::clip;
 use crate::tui::app::{App, LabRow};
 use crate::tui::keys::Action;
 use crate::tui::session::Shown;
@@ -47,17 +47,14 @@ pub fn draw(screen: &mut Screen, area: Rect, app: &App, shown: &Shown) {
 
 /// Writes the command under the panels, with no border to spoil copying it; returns the room left.
 fn command(screen: &mut Screen, area: Rect, app: &App) -> Rect {
-    let command = sanitize(&app.command()).into_owned();
-    let (room, most) = (usize::from(area.width).saturating_sub(6), usize::from(area.height) / 5);
-    let lines = wrap(&command, room, most + 1);
-    let (rest, foot) = bottom(area, lines.len().min(most));
-    for (at, line) in lines.iter().enumerate() {
-        let text = match at + 1 == most && lines.len() > most {
-            true => {
-                format!("{}(F3 has it all)", pad(&command[line.start..], room.saturating_sub(14)))
-            }
-            false => command[line.clone()].to_owned(),
-        };
+    let (room, most) = (usize::from(area.width).saturating_sub(3), usize::from(area.height) / 5);
+    let mut lines = app.command_lines(room);
+    if lines.len() > most && most > 0 {
+        lines[most - 1] = "… F3 has the whole command".into();
+    }
+    lines.truncate(most);
+    let (rest, foot) = bottom(area, lines.len());
+    for (at, text) in lines.into_iter().enumerate() {
         let prompt = screen.muted(if at == 0 { " $ " } else { "   " });
         screen.line(row(foot, at), &[prompt, plain(text)]);
     }

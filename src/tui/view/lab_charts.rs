@@ -177,11 +177,15 @@ fn curves(
             xs.iter().zip(points).map(|(&x, point)| (x, of(&point.scores))).collect();
         plot.line(screen, &line, screen.theme.class(slot));
     }
+    // Where the two marks would touch, the rule still shows the current value.
+    if let Some(at) = best {
+        plot.mark(screen, (xs[at], points[at].scores.accuracy), "★", screen.theme.warning());
+    }
     let mut summary = Vec::new();
     for ((at, mark, style), word) in marks.into_iter().zip(["now", "best"]) {
         let Some(at) = at else { continue };
         let (value, accuracy) = (&points[at].values[0], points[at].scores.accuracy);
-        plot.mark(screen, (xs[at], accuracy), if Some(at) == best { "★" } else { mark }, style);
+        plot.mark(screen, (xs[at], accuracy), mark, style);
         plot.label(screen, xs[at], &[styled(value, style)]);
         summary.extend([
             styled(mark, style),

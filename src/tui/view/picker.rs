@@ -26,6 +26,7 @@ pub fn draw(screen: &mut Screen, area: Rect, picker: &Picker) {
     }
     list(screen, upper, inner, picker);
     preview(screen, lower, picker);
+    screen.footnote(lower, "* different values in a sample of the rows");
 }
 
 fn list(screen: &mut Screen, panel: Rect, area: Rect, picker: &Picker) {
@@ -34,7 +35,7 @@ fn list(screen: &mut Screen, panel: Rect, area: Rect, picker: &Picker) {
     screen.extent(panel, &window, picker.profiles.len());
     let names = picker.profiles.iter().map(|profile| profile.name.as_str());
     let name_width = widest(names, usize::from(area.width) / 4).max(6);
-    let titles = format!("      {} kind      values  examples", pad("column", name_width));
+    let titles = format!("      {} kind     values*  examples", pad("column", name_width));
     screen.line(heading, &[screen.muted(titles)]);
     for (line, at) in window.enumerate() {
         let (profile, line, selected) =

@@ -58,8 +58,8 @@ pub fn draw(
         }
     }
     let (words, terms) = (terms.len(), [terms, last].concat());
-    let largest = terms.iter().map(|(_, term)| term.abs()).filter(|size| size.is_finite());
-    let largest = largest.fold(1.0, f64::max);
+    let largest = terms[..words].iter().map(|(_, term)| term.abs()).filter(|size| size.is_finite());
+    let largest = largest.fold(contrast.base.abs().clamp(1.0, 1e3), f64::max);
     let word_width = widest(terms.iter().map(|(word, _)| word.as_str()), columns / 2).max(10);
     for (line, (word, term)) in terms.iter().enumerate() {
         let word = pad(word, word_width);
