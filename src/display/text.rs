@@ -6,6 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 const JOINER: char = '\u{200D}';
+const FIRST_EMOJI: char = '\u{2190}';
 const LEFT_TO_RIGHT_MARK: char = '\u{200E}';
 /// No real script needs more characters than this for one cell; it bounds the work of `clip`.
 const CHARS_PER_CELL: usize = 12;
@@ -17,13 +18,12 @@ pub fn sanitize(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     let mut safe = String::with_capacity(text.len() + 3);
-    let (mut right_to_left, mut after_lam) = (false, false);
+    let mut right_to_left = false;
     for c in text.chars().filter(|&c| !steers_direction(c)) {
-        // Width tables count lam and alef as one cell, but terminals give each its own.
-        if after_lam && is_alef(c) {
-            safe.push(JOINER);
+        // Some terminals take any joiner for an emoji's, and fold the next letter into its cell.
+        if c == JOINER && safe.chars().next_back().is_none_or(|before| before < FIRST_EMOJI) {
+            continue;
         }
-        after_lam = is_lam(c) || (after_lam && is_arabic_mark(c));
         right_to_left = c != LEFT_TO_RIGHT_MARK && (right_to_left || is_right_to_left(c));
         safe.push(match c {
             '\t'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => ' ',
@@ -37,7 +37,8 @@ pub fn sanitize(text: &str) -> Cow<'_, str> {
     Cow::Owned(safe)
 }
 
-/// How many cells `text` takes once sanitised.
+/// How many cells `text` takes once sanitised. Letters are measured one by one, since width tables
+/// count lam and alef together as one cell, where terminals give each its own.
 pub fn width(text: &str) -> usize {
     if is_printable_ascii(text) {
         return text.len();
@@ -92,19 +93,6 @@ fn is_right_to_left(c: char) -> bool {
         | '\u{10800}'..='\u{10FFF}' | '\u{1E800}'..='\u{1EFFF}')
 }
 
-fn is_lam(c: char) -> bool {
-    matches!(c, '\u{644}' | '\u{6B5}'..='\u{6B8}' | '\u{76A}' | '\u{8A6}' | '\u{8C7}')
-}
-
-fn is_alef(c: char) -> bool {
-    matches!(c, '\u{622}' | '\u{623}' | '\u{625}' | '\u{627}' | '\u{671}'..='\u{673}' | '\u{675}'
-        | '\u{773}' | '\u{774}' | '\u{870}'..='\u{882}')
-}
-
-fn is_arabic_mark(c: char) -> bool {
-    matches!(c, '\u{610}'..='\u{61A}' | '\u{64B}'..='\u{65F}' | '\u{670}' | '\u{6D6}'..='\u{6ED}')
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -119,8 +107,8 @@ mod tests {
 
     #[test]
     fn t5_lam_and_alef_keep_a_cell_each() {
-        assert_eq!(sanitize("اسلام"), "اسل\u{200D}ام\u{200E}");
-        assert_eq!(sanitize("اسلام").width(), 5);
+        assert_eq!(sanitize("اسل\u{200D}ام"), "اسلام\u{200E}");
+        assert_eq!(width("اسلام"), 5);
     }
 
     #[test]

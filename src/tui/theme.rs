@@ -6,7 +6,7 @@
 
 use ratatui::style::{Color, Style};
 
-const CLASSES: [u8; 6] = [32, 166, 29, 169, 99, 137];
+const CLASSES: [u8; 6] = [32, 166, 29, 169, 99, 197];
 const BASIC_CLASSES: [Color; 6] =
     [Color::LightBlue, Color::Red, Color::Green, Color::Magenta, Color::Cyan, Color::Yellow];
 /// Matrix shades grow in saturation rather than darkness, so they read on either background.

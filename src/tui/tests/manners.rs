@@ -132,11 +132,11 @@ fn t5_a_right_to_left_name_loses_no_letter_and_moves_no_column() {
         driver.type_text("kettle").screen()
     };
     let persian = screen("کلیات اسلام");
-    assert_eq!(persian.matches("2 کلیات اسل\u{200D}ام\u{200E}").count(), 2, "{persian}");
+    assert_eq!(persian.matches("2 کلیات اسلام\u{200E}").count(), 2, "{persian}");
     let left_panels = |screen: &str| -> Vec<String> {
         screen.lines().take(21).map(|line| line.chars().take(44).collect()).collect()
     };
-    let respelled = persian.replace("کلیات اسل\u{200D}ام\u{200E}", "kolia eslam");
+    let respelled = persian.replace("کلیات اسلام\u{200E}", "kolia eslam");
     assert_eq!(left_panels(&respelled), left_panels(&screen("kolia eslam")));
 }
 
