@@ -70,6 +70,15 @@ fn paste_clicks_and_resizing_reach_the_app() {
 }
 
 #[test]
+fn syllables_of_two_cells_leave_nothing_behind() {
+    let mut pty = start(&[APP, LESSON]);
+    pty.see("accuracy").send(&format!("\t\tfree{}किताब", " ".repeat(9))).see("ब");
+    pty.send("\x17")
+        .until(|screen| screen.cursor_position() == (2, 15) && !screen.contents().contains('ब'));
+    assert!(!pty.parser.screen().contents().contains(['ि', 'ा']));
+}
+
+#[test]
 fn the_mouse_can_be_left_to_the_terminal() {
     let mut pty = start(&[APP, LESSON, "--no-mouse"]);
     assert_eq!(pty.see("accuracy").parser.screen().mouse_protocol_mode(), MouseProtocolMode::None);

@@ -248,6 +248,13 @@ impl Screen<'_> {
             }
             (x..x + cells).for_each(|covered| self.buffer[(covered, area.y)].reset());
             self.buffer[(x, area.y)].set_symbol(grapheme).set_style(style);
+            // A syllable such as कि is two narrow letters, and erasing the first leaves the second.
+            // Its other cells must differ from a blank, so that they are redrawn when it goes.
+            if cells > 1 && grapheme.chars().nth(1).is_some() {
+                for covered in x + 1..x + cells {
+                    self.buffer[(covered, area.y)].set_symbol("\u{A0}");
+                }
+            }
             x += cells;
         }
         left(area, (x - area.x).into()).1
