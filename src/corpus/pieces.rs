@@ -7,7 +7,7 @@ use super::dictionary::Dictionary;
 use crate::text;
 
 /// In characters, the marks at a word's two ends included.
-const LENGTHS: RangeInclusive<usize> = 3..=5;
+const LENGTHS: RangeInclusive<usize> = 3..=4;
 /// Anything longer is a code or an address, and would only flood the vocabulary.
 const LONGEST_WORD_BYTES: usize = 64;
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::pipeline::Counted;
 use super::{Lab, Options};
-use crate::model::{LeaveOut, Variant, knob};
+use crate::model::{LeaveOut, Variant};
 use crate::progress::{Progress, Stage};
 
 /// A row that a model trained on all the other rows puts in another class.
@@ -39,7 +39,7 @@ impl Lab {
         let source = LeaveOut::new(features, learned, &examples.labels, settings.variant);
         let sample = pipeline.sample(examples)?;
         progress.begin(Stage::Scoring, sample.len())?;
-        let mode = knob("AUD", 0.0);
+        let mode = std::env::var("AUD").map_or(0.0, |v| v.parse().unwrap());
         let mut suspects =
             sample.leave_out(0..sample.len(), &source, progress, |text, remainder, found| {
                 let scored = model.scored(remainder.score(settings), remainder.length());

@@ -1,15 +1,21 @@
 //! Races settings by leave-one-out accuracy on a growing sample, dropping the hopeless early.
 
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+
 use super::pipeline::{Counted, Pipeline};
 use super::plan::Examples;
 use super::sample::Sample;
-use crate::model::{LANES, LeaveOut, Prior, Settings, knob};
+use crate::model::{LANES, LeaveOut, Prior, Settings};
 use crate::progress::{Cancelled, Progress, Stage};
 
-const FIRST_ROUND: usize = 250;
+const FIRST_ROUND: usize = 300;
+/// Each round doubles the texts and at least halves the field, until this many are left.
+const FINALISTS: usize = 3;
 const TEXTS: std::ops::Range<usize> = 1_000..12_000;
 /// The counts that one entrant may look at over the whole race.
-const BUDGET: usize = 20_000_000;
+const BUDGET: usize = 12_000_000;
 /// An entrant this many standard errors behind the leader is dropped.
 const HOPELESS: f64 = 2.0;
 /// Within this many standard errors, the evidence is level and the simpler entrant wins.
@@ -35,24 +41,33 @@ pub struct Entrant {
     priors: Vec<Prior>,
     /// By text: a bit for each trial, set if it was right.
     results: Vec<u16>,
+    /// By trial: how many texts it got right.
+    scores: [usize; 2 * LANES],
 }
 
 impl Entrant {
     pub fn new(settings: Settings, alphas: [f64; LANES], priors: Vec<Prior>) -> Self {
-        Self { settings, alphas, priors, results: Vec::new() }
+        Self { settings, alphas, priors, results: Vec::new(), scores: [0; 2 * LANES] }
     }
 
     fn right(&self, trial: usize) -> impl Iterator<Item = bool> {
         self.results.iter().map(move |bits| bits >> trial & 1 == 1)
     }
 
-    fn score(&self, trial: usize) -> usize {
-        self.right(trial).filter(|&right| right).count()
+    fn record(&mut self, bits: u16) {
+        self.results.push(bits);
+        for (trial, score) in self.scores.iter_mut().enumerate() {
+            *score += usize::from(bits >> trial & 1);
+        }
     }
 
     /// The first of the best trials.
     fn best(&self) -> usize {
-        (0..LANES * self.priors.len()).rev().max_by_key(|&trial| self.score(trial)).unwrap_or(0)
+        (0..self.scores.len()).rev().max_by_key(|&trial| self.scores[trial]).unwrap_or(0)
+    }
+
+    fn best_score(&self) -> usize {
+        self.scores[self.best()]
     }
 
     /// How many standard errors this is behind `leader`, from the texts on which they differ.
@@ -80,8 +95,18 @@ pub fn race(
 ) -> Result<(Settings, Tuning), Cancelled> {
     let alphas = |entrant: &Entrant| if entrant.alphas[0] == entrant.alphas[1] { 1 } else { LANES };
     let tried = entrants.iter().map(|entrant| alphas(entrant) * entrant.priors.len()).sum();
-    let count = |entrant: &Entrant| pipeline.count(examples, &entrant.settings, progress);
-    let counted: Vec<Counted> = entrants.iter().map(count).collect::<Result<_, _>>()?;
+    let mut counted: Vec<Counted> = Vec::new();
+    let columns = &examples.names.columns;
+    let same_features =
+        |a: &Entrant, b: &Entrant| a.settings.recipe(columns) == b.settings.recipe(columns);
+    for alike in entrants.chunk_by(same_features) {
+        pipeline.features(examples, &alike[0].settings, progress)?;
+        let heats: Vec<_> = alike.chunk_by(|a, b| a.shares_counts_with(b, columns)).collect();
+        let count = |heat: &&[Entrant]| {
+            Ok(vec![pipeline.count(examples, &heat[0].settings, progress)?; heat.len()])
+        };
+        counted.extend(heats.par_iter().map(count).collect::<Result<Vec<_>, _>>()?.concat());
+    }
     let sample = pipeline.sample(examples)?;
     let richest = &counted[counted.len() - 1].learned.counts;
     let limit = sample.affordable(richest, BUDGET, TEXTS);
@@ -90,7 +115,6 @@ pub fn race(
     let mut done = 0;
     while done < limit {
         let texts = done..(2 * done).max(FIRST_ROUND).min(limit);
-        let columns = &examples.names.columns;
         let heats: Vec<_> =
             field.chunk_by_mut(|a, b| a.0.shares_counts_with(&b.0, columns)).collect();
         progress.begin(Stage::Tuning, texts.len() * heats.len())?;
@@ -98,28 +122,11 @@ pub fn race(
             run_heat(heat, examples, &sample, texts.clone(), progress)?;
         }
         done = texts.end;
-        let leader = leader(&field);
-        // The plain model stays to the end, as the measure of what tuning gained.
-        let hopeful: Vec<bool> = field
-            .iter()
-            .map(|(e, _)| e.behind(leader) < f64::from(knob("HOPE", HOPELESS as f32)))
-            .collect();
-        let mut stays = hopeful.into_iter().enumerate().map(|(at, hopeful)| hopeful || at == 0);
-        field.retain(|_| stays.next().unwrap_or(true));
-    }
-
-    if knob("V", 0.0) > 0.0 {
-        for (e, _) in &field {
-            let t = e.best();
-            eprintln!(
-                "  {:.2} {} a={} {:?}",
-                100.0 * e.score(t) as f64 / done as f64,
-                e.settings.summary(),
-                e.alphas[t % LANES],
-                e.priors[t / LANES]
-            );
+        if done < limit {
+            thin_out(&mut field);
         }
     }
+
     let leader = leader(&field);
     let level =
         field.iter().map(|(entrant, _)| entrant).find(|entrant| entrant.behind(leader) <= LEVEL);
@@ -127,14 +134,25 @@ pub fn race(
     let trial = winner.best();
     let (alpha, prior) = (winner.alphas[trial % LANES], winner.priors[trial / LANES]);
     let share = |right: usize| right as f64 / done.max(1) as f64;
-    let (plain_accuracy, accuracy) = (share(field[0].0.score(0)), share(winner.score(trial)));
+    let (plain_accuracy, accuracy) = (share(field[0].0.scores[0]), share(winner.best_score()));
     let tuning = Tuning { plain_accuracy, accuracy, rows: done, tried };
     Ok((Settings { alpha, prior, ..winner.settings.clone() }, tuning))
 }
 
+/// The plain model stays to the end, as the measure of what tuning gained.
+fn thin_out(field: &mut Vec<(Entrant, Counted)>) {
+    let leader = leader(field);
+    let mut hopeful: Vec<usize> =
+        (1..field.len()).filter(|&at| field[at].0.behind(leader) < HOPELESS).collect();
+    hopeful.sort_by_key(|&at| Reverse(field[at].0.best_score()));
+    hopeful.truncate(FINALISTS.max(field.len() / 2));
+    let mut stays = (0..).map(|at| at == 0 || hopeful.contains(&at));
+    field.retain(|_| stays.next().unwrap_or(true));
+}
+
 fn leader(field: &[(Entrant, Counted)]) -> &Entrant {
     let entrants = field.iter().map(|(entrant, _)| entrant).rev();
-    entrants.max_by_key(|entrant| entrant.score(entrant.best())).expect("the plain model stays")
+    entrants.max_by_key(|entrant| entrant.best_score()).expect("the plain model stays")
 }
 
 /// Scores entrants that share their counts, so that each text is subtracted once for them all.
@@ -155,7 +173,7 @@ fn run_heat(
     })?;
     let entrants = heat.len();
     for (at, (entrant, _)) in heat.iter_mut().enumerate() {
-        entrant.results.extend(results.iter().skip(at).step_by(entrants));
+        results.iter().skip(at).step_by(entrants).for_each(|&bits| entrant.record(bits));
     }
     Ok(())
 }

@@ -10,6 +10,9 @@ use crate::model::{Counts, LeaveOut, Remainder};
 use crate::progress::{Cancelled, Progress};
 use crate::random::Shuffler;
 
+/// Finding a feature's counts takes about as long as looking at this many of them.
+const FEATURE_COST: usize = 6;
+
 /// The distinct texts of some rows, shuffled: any first few are a fair sample.
 pub struct Sample {
     groups: Jagged<u32>,
@@ -36,7 +39,8 @@ impl Sample {
     /// How many texts can be left out within a budget of counts looked at, between two bounds.
     pub fn affordable(&self, counts: &Counts, budget: usize, bounds: Range<usize>) -> usize {
         let rows = self.groups.items.len().max(1);
-        let visits = |counts: &[_]| counts.len() * Counts::rows_in(counts) as usize;
+        let visits =
+            |counts: &[_]| (FEATURE_COST + counts.len()) * Counts::rows_in(counts) as usize;
         let each =
             counts.features.iter().map(visits).sum::<usize>() / rows + 4 * counts.sizes.rows.len();
         (budget / each).clamp(bounds.start, bounds.end).min(self.len())

@@ -5,12 +5,16 @@ use super::pipeline::Pipeline;
 use super::plan::Examples;
 use super::race::{Entrant, Tuning, race};
 use crate::corpus::Weighting;
-use crate::model::{LANES, Prior, Settings, Variant, knob};
+use crate::model::{LANES, Prior, Settings, Variant};
 use crate::progress::{Cancelled, Progress};
 
 const ALPHAS: [f64; LANES] = [1.0, 0.3, 0.1, 0.03, 3.0, 0.01, 0.003, 0.001];
-/// In this many words, most pairs are seen once: they cost much memory and tell little.
+/// In this many words, pairs seen once cost much memory and tell little, and so do pieces.
 const MANY_TOKENS: usize = 1_000_000;
+/// Balancing is only tried where one class has this many times the words of another.
+const UNEVEN: f64 = 1.2;
+/// Smooths the SVM's log-count ratios.
+const SVM_ALPHA: f64 = 2.0;
 
 /// The settings for a model, and what choosing them gained.
 pub struct Choice {
@@ -26,47 +30,51 @@ pub fn tune(
     textbook: &Settings,
     progress: &Progress,
 ) -> Result<Choice, Cancelled> {
-    let cells = examples.rows.iter().flat_map(|&row| pipeline.corpus.cells(row));
-    let tokens: usize = cells.map(<[_]>::len).sum();
+    let mut tokens = vec![0; examples.names.classes.len()];
+    for (&row, &label) in examples.rows.iter().zip(examples.labels.iter()) {
+        tokens[label as usize] += pipeline.corpus.cells(row).map(<[_]>::len).sum::<usize>();
+    }
+    let large = tokens.iter().sum::<usize>() > MANY_TOKENS;
     let mut stems = textbook.clone();
-    stems.words.stem = textbook.words.language.has_stems() && knob("STEM", 1.0) > 0.0;
+    stems.words.stem = textbook.words.language.has_stems();
     stems.words.signs = true;
-    let min_count =
-        if tokens > MANY_TOKENS { knob("MC", 2.0) as u32 } else { knob("MCS", 1.0) as u32 };
-    let pairs = Settings {
-        ngrams: knob("NG", 2.0) as usize,
-        min_count,
-        pieces: knob("PIECES", 0.0) > 0.0,
-        ..stems.clone()
-    };
+    let pairs = Settings { ngrams: 2, min_count: if large { 2 } else { 1 }, ..stems.clone() };
 
     if textbook.variant == Variant::Nbsvm {
-        let svm = Settings { weighting: Weighting::Tfidf, alpha: 0.1, ..pairs };
+        let svm =
+            Settings { weighting: Weighting::Tfidf, alpha: SVM_ALPHA, pieces: !large, ..pairs };
         return Ok(Choice { settings: options.constrain(svm), tuning: None });
     }
     let alphas = if options.is_named("alpha") { [textbook.alpha; LANES] } else { ALPHAS };
     let mut entrants: Vec<Entrant> = Vec::new();
-    let mut enter = |candidate: Settings| {
-        let settings = options.constrain(candidate);
+    let candidates = [stems, pairs].into_iter().flat_map(|words| models_of(words, &tokens));
+    for settings in [textbook.clone()].into_iter().chain(candidates).map(|c| options.constrain(c)) {
         let open = !options.is_named("prior") && settings.variant != Variant::Complement;
         let priors = if open { vec![Prior::Learned, Prior::Uniform] } else { vec![settings.prior] };
         if entrants.iter().all(|entrant| entrant.settings != settings) {
             entrants.push(Entrant::new(settings, alphas, priors));
         }
-    };
-    enter(textbook.clone());
-    let bernoulli = textbook.variant == Variant::Bernoulli;
-    let weightings = [Weighting::Counts, Weighting::Binary, Weighting::Tfidf];
-    let variants = [Variant::Multinomial, Variant::Complement];
-    for words in [stems, pairs] {
-        for &weighting in &weightings[..if bernoulli { 1 } else { 3 }] {
-            for balance in [false, !bernoulli] {
-                for variant in variants {
-                    enter(Settings { weighting, balance, variant, ..words.clone() });
-                }
-            }
-        }
     }
     let (settings, tuning) = race(pipeline, examples, entrants, progress)?;
     Ok(Choice { settings, tuning: Some(tuning) })
+}
+
+/// The models worth trying on some features, given the number of tokens in each class.
+fn models_of(words: Settings, tokens: &[usize]) -> Vec<Settings> {
+    if words.variant == Variant::Bernoulli {
+        return vec![words];
+    }
+    let uneven = |&a: &usize| tokens.iter().any(|&b| a as f64 > UNEVEN * b as f64);
+    let balances = &[false, true][..if tokens.iter().max().is_some_and(uneven) { 2 } else { 1 }];
+    // Of two classes, the complement model is the multinomial one with a uniform prior.
+    let variants =
+        &[Variant::Multinomial, Variant::Complement][..if tokens.len() > 2 { 2 } else { 1 }];
+    let mut models = Vec::new();
+    for weighting in [Weighting::Counts, Weighting::Binary, Weighting::Tfidf] {
+        for &balance in balances {
+            let model = |&variant| Settings { weighting, balance, variant, ..words.clone() };
+            models.extend(variants.iter().map(model));
+        }
+    }
+    models
 }

@@ -27,7 +27,7 @@ pub(crate) use predict::Scored;
 pub use predict::{Prediction, Predictor, Verdict};
 pub use settings::{Prior, Settings, Variant};
 pub(crate) use stored::Stored;
-pub(crate) use svm::{Svm, knob};
+pub(crate) use svm::Svm;
 pub(crate) use weights::Linear;
 pub use words::{ClassUse, Rank, WordDetail, WordScore};
 

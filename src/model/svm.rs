@@ -11,47 +11,75 @@ use crate::progress::{Cancelled, Progress};
 use crate::random::Shuffler;
 
 /// The price of a margin error, against small weights.
-const COST: f32 = 0.5;
+const COST: f32 = 0.4;
 const MAX_PASSES: usize = 30;
-/// A pass whose typical violation of the optimum is below this ends the search.
-const TOLERANCE: f32 = 0.03;
+/// A pass whose mean violation of the optimum is below this ends the search.
+const TOLERANCE: f64 = 0.06;
+/// A row this far outside the margin of every class is not visited again.
+const SETTLED: f32 = 0.3;
 /// Weights below this are dropped: most of them, and too small to change an answer.
 const NEGLIGIBLE: f32 = 1e-3;
 /// Classes are fitted this many at a time, so that one read of a row serves them all.
 const BLOCK: usize = 8;
 
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().map_or(default, |v| v.parse().unwrap())
-}
-
 /// The training rows, weighed once for any number of fits.
 pub struct Svm<'a> {
     vectors: Shards<Entry>,
-    alpha: f64,
+    alpha: f32,
     progress: &'a Progress,
+}
+
+/// Rows to fit, as `(class, row of the matrix)`, and their counts.
+struct Problem<'a> {
+    rows: &'a [(u32, u32)],
+    counts: &'a Counts,
+    /// By class: the sum, over its rows, of the number of features in each.
+    sizes: Vec<f64>,
+}
+
+/// The SVMs of consecutive classes.
+struct Block {
+    biases: Vec<f32>,
+    /// `(feature, class, weight)`.
+    weights: Vec<(u32, u32, f32)>,
+}
+
+/// A feature in each of `N` classes. The two are always read together, so they sit together.
+#[derive(Clone, Copy)]
+struct Column<const N: usize> {
+    weights: [f32; N],
+    /// `1 + r²`, where r is the log-count ratio.
+    squared_scales: [f32; N],
+}
+
+/// A row's state in each of `N` classes.
+struct Dual<'a, const N: usize> {
+    class: u32,
+    vector: &'a [Entry],
+    multipliers: [f32; N],
+    /// One over the objective's curvature along each multiplier; zero until first needed.
+    steps: [f32; N],
 }
 
 impl<'a> Svm<'a> {
     pub fn new(features: &Features, weigher: &Weigher, alpha: f64, progress: &'a Progress) -> Self {
-        Self {
-            vectors: features.matrix.map(|vector| weigher.weigh(vector)),
-            alpha: alpha.max(1e-10),
-            progress,
-        }
+        let vectors = features.matrix.map(|vector| weigher.weigh(vector));
+        Self { vectors, alpha: alpha.max(1e-10) as f32, progress }
     }
 
     /// Fits the given `(class, row of the matrix)` pairs, of which `counts` are the counts.
     /// Advances the progress by one for each class.
     pub fn fit(&self, rows: &[(u32, u32)], counts: &Counts) -> Result<Linear, Cancelled> {
-        let Self { ref vectors, alpha, progress } = *self;
-        let problem = Problem { vectors, rows, counts, alpha, progress };
         let (classes, features) = (counts.sizes.rows.len(), counts.features.len());
+        let mut problem = Problem { rows, counts, sizes: vec![0.0; classes] };
+        for &(class, row) in rows {
+            problem.sizes[class as usize] += self.vectors.get(row as usize).len() as f64;
+        }
         let blocks = if classes == 2 {
-            // The second class's SVM is the first one's mirror image.
-            vec![problem.solve::<1>(0)?.mirrored()]
+            vec![self.solve::<1>(&problem, 0)?.mirrored()]
         } else {
             let firsts = (0..classes).into_par_iter().step_by(BLOCK);
-            firsts.map(|first| problem.solve::<BLOCK>(first)).collect::<Result<_, _>>()?
+            firsts.map(|first| self.solve::<BLOCK>(&problem, first)).collect::<Result<_, _>>()?
         };
         let biases = blocks.iter().flat_map(|block| &block.biases);
         let base =
@@ -67,24 +95,99 @@ impl<'a> Svm<'a> {
             ),
         })
     }
-}
 
-struct Problem<'a> {
-    vectors: &'a Shards<Entry>,
-    rows: &'a [(u32, u32)],
-    counts: &'a Counts,
-    alpha: f64,
-    progress: &'a Progress,
-}
+    /// Zero weights, and scales from how many rows hold each feature in and out of each class.
+    fn columns<const N: usize>(&self, problem: &Problem, first: usize) -> Vec<Column<N>> {
+        let (alpha, features) = (self.alpha, &problem.counts.features);
+        let all: f64 = problem.sizes.iter().sum();
+        let smoothing = f64::from(alpha) * features.len() as f64;
+        let size_ratios: [f32; N] = array::from_fn(|lane| {
+            let own = problem.sizes.get(first + lane).copied().unwrap_or(0.0);
+            ((all - own + smoothing) / (own + smoothing)).ln() as f32
+        });
+        let column = |counts| {
+            let total = Counts::rows_in(counts) as f32;
+            let ratio = |own: f32| ((own + alpha) / (total - own + alpha)).ln();
+            let mut ratios = [ratio(0.0); N];
+            for count in counts {
+                if let Some(own) = ratios.get_mut((count.class as usize).wrapping_sub(first)) {
+                    *own = ratio(count.rows as f32);
+                }
+            }
+            let squared_scales = array::from_fn(|l| 1.0 + (ratios[l] + size_ratios[l]).powi(2));
+            Column { weights: [0.0; N], squared_scales }
+        };
+        features.iter().map(column).collect()
+    }
 
-/// The SVMs of consecutive classes.
-struct Block {
-    biases: Vec<f32>,
-    /// `(feature, class, weight)`.
-    weights: Vec<(u32, u32, f32)>,
+    /// Dual coordinate descent on the squared hinge loss (Hsieh and others, 2008), for the `N`
+    /// classes from `first`.
+    fn solve<const N: usize>(&self, problem: &Problem, first: usize) -> Result<Block, Cancelled> {
+        const SLACK: f32 = 0.5 / COST;
+        let lanes = N.min(problem.sizes.len() - first);
+        let mut columns = self.columns::<N>(problem, first);
+        let mut biases = [0.0f32; N];
+        let dual = |&(class, row): &(u32, u32)| {
+            let vector = self.vectors.get(row as usize);
+            Dual { class, vector, multipliers: [0.0; N], steps: [0.0; N] }
+        };
+        let mut duals: Vec<Dual<N>> = problem.rows.iter().map(dual).collect();
+        let mut shuffler = Shuffler::new(0);
+        for pass in 0..MAX_PASSES {
+            shuffler.shuffle(&mut duals);
+            let (mut violation, mut support) = (0.0, 0.0);
+            duals.retain_mut(|dual| {
+                if self.progress.is_cancelled() {
+                    return false;
+                }
+                let outputs =
+                    sum_over(dual.vector, &columns, |value, column| (value, &column.weights));
+                let (mut changes, mut settled) = ([0.0; N], pass > 0);
+                for lane in 0..lanes {
+                    let sign = if dual.class as usize == first + lane { 1.0 } else { -1.0 };
+                    let multiplier = dual.multipliers[lane];
+                    let gradient = sign * (outputs[lane] + biases[lane]) - 1.0 + SLACK * multiplier;
+                    settled &= multiplier == 0.0 && gradient > SETTLED;
+                    if multiplier == 0.0 && gradient >= 0.0 {
+                        continue;
+                    }
+                    if dual.steps[lane] == 0.0 {
+                        let norms =
+                            sum_over(dual.vector, &columns, |v, c| (v * v, &c.squared_scales));
+                        dual.steps = norms.map(|norm| (norm + 1.0 + SLACK).recip());
+                    }
+                    dual.multipliers[lane] = (multiplier - gradient * dual.steps[lane]).max(0.0);
+                    changes[lane] = sign * (dual.multipliers[lane] - multiplier);
+                    violation += f64::from(gradient.abs());
+                    support += 1.0;
+                }
+                if changes != [0.0; N] {
+                    step(dual.vector, changes, &mut columns);
+                    biases = array::from_fn(|lane| biases[lane] + changes[lane]);
+                }
+                !settled
+            });
+            if violation <= TOLERANCE * support {
+                break;
+            }
+        }
+        self.progress.advance(lanes)?;
+        Ok(Block::new(first as u32, &biases[..lanes], &columns))
+    }
 }
 
 impl Block {
+    fn new<const N: usize>(first: u32, biases: &[f32], columns: &[Column<N>]) -> Self {
+        let mut weights = Vec::new();
+        for (feature, column) in (0..).zip(columns) {
+            let by_class = (first..).zip(column.weights).take(biases.len());
+            let kept = by_class.filter(|(_, weight)| weight.abs() > NEGLIGIBLE);
+            weights.extend(kept.map(|(class, weight)| (feature, class, weight)));
+        }
+        Self { biases: biases.to_vec(), weights }
+    }
+
+    /// Of two classes, the second's SVM is the first one's mirror image.
     fn mirrored(self) -> Self {
         let both =
             |(feature, _, weight): (u32, u32, f32)| [(feature, 0, weight), (feature, 1, -weight)];
@@ -93,116 +196,24 @@ impl Block {
     }
 }
 
-/// A row's state in each of `N` classes.
-struct Dual<const N: usize> {
-    class: u32,
-    row: u32,
-    multipliers: [f32; N],
-    /// One over the objective's curvature along each multiplier; zero until first needed.
-    steps: [f32; N],
-}
-
-impl Problem<'_> {
-    /// Each feature's squared scale, `1 + r²`, in the `N` classes from `first`.
-    fn squared_scales<const N: usize>(&self, first: usize) -> Vec<[f32; N]> {
-        let sizes = &self.counts.sizes;
-        let (all, smoothing) =
-            (sizes.mass.iter().sum::<f64>(), self.alpha * sizes.vocabulary as f64);
-        let size_ratios: [f64; N] = array::from_fn(|lane| {
-            let own = sizes.mass.get(first + lane).copied().unwrap_or(0.0);
-            (all - own + smoothing) / (own + smoothing)
-        });
-        let (k0, k1, pw) = (knob("K0", 1.0), knob("K1", 1.0), knob("PW", 2.0));
-        let scales = self.counts.features.iter().map(|counts| {
-            let (mut own, mut total) = ([0.0; N], 0.0);
-            for count in counts {
-                total += count.mass;
-                if let Some(own) = own.get_mut((count.class as usize).wrapping_sub(first)) {
-                    *own = count.mass;
-                }
-            }
-            array::from_fn(|lane| {
-                let ratio = (own[lane] + self.alpha) / (total - own[lane] + self.alpha);
-                k0 + k1 * ((ratio * size_ratios[lane]) as f32).ln().abs().powf(pw)
-            })
-        });
-        scales.collect()
-    }
-
-    /// Dual coordinate descent on the squared hinge loss (Hsieh and others, 2008).
-    fn solve<const N: usize>(&self, first: usize) -> Result<Block, Cancelled> {
-        let lanes = N.min(self.counts.sizes.rows.len() - first);
-        let scales = self.squared_scales::<N>(first);
-        let mut weights = vec![[0.0f32; N]; scales.len()];
-        let mut biases = [0.0f32; N];
-        let dual = |&(class, row)| Dual { class, row, multipliers: [0.0; N], steps: [0.0; N] };
-        let mut duals: Vec<Dual<N>> = self.rows.iter().map(dual).collect();
-        let mut shuffler = Shuffler::new(0);
-        let slack = 0.5 / knob("COST", COST);
-        let (tol, shr) = (knob("TOL", TOLERANCE), knob("SHR", 0.3));
-        for pass in 0..MAX_PASSES {
-            shuffler.shuffle(&mut duals);
-            let (mut violation, mut support) = (0.0, 0);
-            self.progress.check()?;
-            duals.retain_mut(|dual| {
-                let vector = self.vectors.get(dual.row as usize);
-                let outputs = sum_over(vector, &weights, |value| value);
-                let mut changes = [0.0; N];
-                let mut settled = pass > 0;
-                for lane in 0..lanes {
-                    let sign = if dual.class as usize == first + lane { 1.0 } else { -1.0 };
-                    let multiplier = dual.multipliers[lane];
-                    let gradient = sign * (outputs[lane] + biases[lane]) - 1.0 + slack * multiplier;
-                    settled &= multiplier == 0.0 && gradient > shr;
-                    if multiplier == 0.0 && gradient >= 0.0 {
-                        continue;
-                    }
-                    if dual.steps[lane] == 0.0 {
-                        let norms = sum_over(vector, &scales, |value| value * value);
-                        dual.steps = norms.map(|norm| (norm + 1.0 + slack).recip());
-                    }
-                    dual.multipliers[lane] = (multiplier - gradient * dual.steps[lane]).max(0.0);
-                    changes[lane] = sign * (dual.multipliers[lane] - multiplier);
-                    violation += f64::from(gradient.abs());
-                    support += 1;
-                }
-                if changes != [0.0; N] {
-                    for entry in vector {
-                        let (at, value) = (entry.feature as usize, entry.value);
-                        let (old, scale) = (weights[at], scales[at]);
-                        weights[at] = array::from_fn(|l| old[l] + changes[l] * value * scale[l]);
-                    }
-                    biases = array::from_fn(|lane| biases[lane] + changes[lane]);
-                }
-                !settled
-            });
-            if violation <= f64::from(tol) * f64::from(support) {
-                if knob("V", 0.0) > 0.0 {
-                    eprintln!("passes {} active {}", pass + 1, duals.len());
-                }
-                break;
-            }
-        }
-        self.progress.advance(lanes)?;
-        let mut block = Block { biases: biases[..lanes].to_vec(), weights: Vec::new() };
-        let neg = knob("NEG", NEGLIGIBLE);
-        for (feature, weights) in (0..).zip(&weights) {
-            let kept = (first as u32..).zip(&weights[..lanes]).filter(|(_, w)| w.abs() > neg);
-            block.weights.extend(kept.map(|(class, &weight)| (feature, class, weight)));
-        }
-        Ok(block)
-    }
-}
-
-/// The sum of `factor(value) × table[feature]` over a vector, in each lane.
-#[inline]
+/// The sum over a vector, in each lane, of the product that `factors` gives.
+#[inline(never)]
 fn sum_over<const N: usize>(
     vector: &[Entry],
-    table: &[[f32; N]],
-    factor: impl Fn(f32) -> f32,
+    columns: &[Column<N>],
+    factors: impl Fn(f32, &Column<N>) -> (f32, &[f32; N]),
 ) -> [f32; N] {
     vector.iter().fold([0.0; N], |sums, entry| {
-        let (row, factor) = (&table[entry.feature as usize], factor(entry.value));
-        array::from_fn(|lane| sums[lane] + factor * row[lane])
+        let (factor, lanes) = factors(entry.value, &columns[entry.feature as usize]);
+        array::from_fn(|lane| sums[lane] + factor * lanes[lane])
     })
+}
+
+/// Moves each lane's weights along a vector. Kept apart, like [`sum_over`], so that it vectorises.
+#[inline(never)]
+fn step<const N: usize>(vector: &[Entry], changes: [f32; N], columns: &mut [Column<N>]) {
+    for &Entry { feature, value } in vector {
+        let Column { weights, squared_scales } = &mut columns[feature as usize];
+        *weights = array::from_fn(|l| weights[l] + changes[l] * value * squared_scales[l]);
+    }
 }
