@@ -13,7 +13,7 @@ use super::jagged::batches;
 /// Stands in an id's place for a string that was dropped.
 pub const REMOVED: u32 = u32::MAX;
 
-/// Words up to this many bytes are hashed and compared as one number.
+/// Words under this many bytes are hashed and compared as one number. No word holds a zero byte.
 const HEAD: usize = 16;
 
 const HEAD_MASKS: [u128; HEAD + 1] = {
@@ -49,10 +49,12 @@ struct Strings {
 }
 
 impl Strings {
+    #[inline]
     fn get(&self, id: u32) -> &str {
         &self.text[self.span(id)]
     }
 
+    #[inline]
     fn span(&self, id: u32) -> Range<usize> {
         let id = id as usize;
         id.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[id]
@@ -71,15 +73,10 @@ impl Strings {
 
 #[derive(Debug, Default)]
 struct Index {
-    table: HashTable<Slot>,
+    ids: HashTable<u32>,
+    /// By id, and so with the commonest words together, where the cache keeps them.
+    heads: Vec<u128>,
     hasher: DefaultHashBuilder,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Slot {
-    head: [u8; HEAD],
-    len: u32,
-    id: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -104,41 +101,47 @@ impl<'a> Key<'a> {
 
     #[inline(always)]
     fn hash(self, hasher: &DefaultHashBuilder) -> u64 {
-        if self.bytes.len() <= HEAD {
-            hasher.hash_one(self.head)
-        } else {
-            hasher.hash_one(self.bytes)
-        }
+        if self.is_short() { hasher.hash_one(self.head) } else { hasher.hash_one(self.bytes) }
+    }
+
+    #[inline(always)]
+    fn is_short(self) -> bool {
+        self.bytes.len() < HEAD
     }
 }
 
 impl Index {
     fn of(strings: &Strings) -> Self {
         let mut index = Self::with_capacity(strings.ends.len());
-        (0..strings.ends.len() as u32).for_each(|id| index.insert(id, strings));
+        strings.spans().for_each(|span| index.push(Key::new(&strings.text, span), strings));
         index
     }
 
     fn with_capacity(strings: usize) -> Self {
-        Self { table: HashTable::with_capacity(strings), ..Self::default() }
+        let (ids, heads) = (HashTable::with_capacity(strings), Vec::with_capacity(strings));
+        Self { ids, heads, ..Self::default() }
     }
 
     #[inline(always)]
     fn find(&self, key: Key, strings: &Strings) -> Option<u32> {
-        let matches = |slot: &Slot| {
-            u128::from_le_bytes(slot.head) == key.head
-                && slot.len as usize == key.bytes.len()
-                && (key.bytes.len() <= HEAD || strings.get(slot.id).as_bytes() == key.bytes)
-        };
-        self.table.find(key.hash(&self.hasher), matches).map(|slot| slot.id)
+        if !key.is_short() {
+            return self.find_long(key, strings);
+        }
+        self.ids.find(key.hash(&self.hasher), |&id| self.heads[id as usize] == key.head).copied()
     }
 
-    fn insert(&mut self, id: u32, strings: &Strings) {
-        let key_of = |id| Key::new(&strings.text, strings.span(id));
-        let key = key_of(id);
-        let slot = Slot { head: key.head.to_le_bytes(), len: key.bytes.len() as u32, id };
-        let rehash = |slot: &Slot| key_of(slot.id).hash(&self.hasher);
-        self.table.insert_unique(key.hash(&self.hasher), slot, rehash);
+    /// Kept apart, so that the common case is small enough to inline.
+    #[inline(never)]
+    fn find_long(&self, key: Key, strings: &Strings) -> Option<u32> {
+        let matches = |&id: &u32| strings.get(id).as_bytes() == key.bytes;
+        self.ids.find(key.hash(&self.hasher), matches).copied()
+    }
+
+    /// Gives a key the next id.
+    fn push(&mut self, key: Key, strings: &Strings) {
+        let rehash = |&id: &u32| Key::new(&strings.text, strings.span(id)).hash(&self.hasher);
+        self.ids.insert_unique(key.hash(&self.hasher), self.heads.len() as u32, rehash);
+        self.heads.push(key.head);
     }
 }
 
@@ -178,14 +181,14 @@ impl Dictionary {
     /// The id of `text[span]`, which gets the next one if it is new.
     #[inline(always)]
     pub fn intern(&mut self, text: &str, span: Range<usize>) -> u32 {
-        self.find(text, span.clone()).unwrap_or_else(|| self.add(&text[span]))
+        self.find(text, span.clone()).unwrap_or_else(|| self.add(text, span))
     }
 
     #[cold]
-    fn add(&mut self, string: &str) -> u32 {
-        let id = self.strings.push(string);
+    fn add(&mut self, text: &str, span: Range<usize>) -> u32 {
+        let id = self.strings.push(&text[span.clone()]);
         if let Some(index) = self.index.get_mut() {
-            index.insert(id, &self.strings);
+            index.push(Key::new(text, span), &self.strings);
         }
         id
     }

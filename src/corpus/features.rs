@@ -142,7 +142,7 @@ fn count_spellings<'a>(cells: impl Iterator<Item = &'a [u32]>, spellings: usize)
 
 /// The terms seen at least `min_count` times, and each spelling's id among them.
 fn frequent_terms(terms: &Terms, occurrences: &[u32], min_count: u32) -> (Dictionary, Vec<u32>) {
-    let mut counts = vec![0; terms.dictionary.len()];
+    let mut counts = vec![0; terms.dictionary().len()];
     for (&term, occurrences) in terms.ids.iter().zip(occurrences) {
         if term != REMOVED {
             counts[term as usize] += occurrences;
@@ -152,7 +152,7 @@ fn frequent_terms(terms: &Terms, occurrences: &[u32], min_count: u32) -> (Dictio
     let kept = (0..counts.len()).filter(|&term| counts[term] >= min_count).zip(0..);
     let dictionary = Dictionary::of_distinct(kept.map(|(term, id)| {
         ids[term] = id;
-        terms.dictionary.get(term as u32)
+        terms.dictionary().get(term as u32)
     }));
     let id_of = |&term: &u32| ids.get(term as usize).copied().unwrap_or(REMOVED);
     (dictionary, terms.ids.iter().map(id_of).collect())

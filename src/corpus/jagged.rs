@@ -43,6 +43,14 @@ impl<T> Jagged<T> {
         &self.items[self.starts[list]..self.starts[list + 1]]
     }
 
+    /// Pulls some lists into the cache. In a loop this tight the processor waits for many at once;
+    /// in the loop that uses them it would wait for each in turn.
+    #[inline]
+    pub fn warm(&self, lists: impl Iterator<Item = u32>, read: impl Fn(&T) -> u32) {
+        let firsts = lists.filter_map(|list| self.items.get(self.starts[list as usize]));
+        std::hint::black_box(firsts.fold(0, |sum, item| sum ^ read(item)));
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
         self.starts.windows(2).map(|bounds| &self.items[bounds[0]..bounds[1]])
     }

@@ -129,7 +129,7 @@ fn tokenise<'a>(
     progress: &Progress,
 ) -> Result<(Dictionary, Jagged<u32>), Cancelled> {
     // Vocabulary grows about as a power of the text's size (Heaps' law).
-    let mut spellings = Dictionary::with_capacity((bytes as f64).powf(0.66) as usize);
+    let mut spellings = Dictionary::with_capacity((bytes as f64).powf(0.7) as usize);
     let mut tokens = Jagged::with_capacity(bytes / 5);
     let mut unreported = 0;
     for cell in cells {

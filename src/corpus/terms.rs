@@ -9,8 +9,9 @@ use crate::text::{Reducer, WordRules};
 /// What each spelling of a corpus becomes under some rules.
 #[derive(Debug)]
 pub struct Terms {
-    pub(super) words: Arc<Mapped>,
-    pub(super) dictionary: Dictionary,
+    words: Arc<Mapped>,
+    /// None where words are only dropped, never changed, and so are their own terms.
+    reduced: Option<Dictionary>,
     /// By spelling.
     pub(super) ids: Vec<u32>,
 }
@@ -23,10 +24,19 @@ impl Terms {
             Arc::clone(&corpus.words)
         };
         let reducer = Reducer::new(rules);
-        let terms = words.dictionary.map(|word, term| term.extend(reducer.term(word)));
-        let term_of = |&word: &u32| terms.ids.get(word as usize).copied().unwrap_or(REMOVED);
-        let ids = words.ids.iter().map(term_of).collect();
-        Self { words, dictionary: terms.dictionary, ids }
+        let (reduced, by_word) = if rules.stem || rules.lemmatize {
+            let terms = words.dictionary.map(|word, term| term.extend(reducer.term(word)));
+            (Some(terms.dictionary), terms.ids)
+        } else {
+            let kept = |(word, id)| reducer.term(word).map_or(REMOVED, |_| id);
+            (None, words.dictionary.iter().zip(0..).map(kept).collect())
+        };
+        let term_of = |&word: &u32| by_word.get(word as usize).copied().unwrap_or(REMOVED);
+        Self { ids: words.ids.iter().map(term_of).collect(), words, reduced }
+    }
+
+    pub(super) fn dictionary(&self) -> &Dictionary {
+        self.reduced.as_ref().unwrap_or(&self.words.dictionary)
     }
 
     /// The plain word of a spelling, unless the rules remove it.

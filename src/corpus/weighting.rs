@@ -1,5 +1,7 @@
 //! From how often a feature occurs in a text to how much it counts.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, FeatureSpace};
@@ -57,16 +59,29 @@ impl Weigher {
     }
 
     fn tfidf(&self, vector: &mut [Entry]) {
+        let whole_counts = &*WHOLE_COUNTS;
         // Pieces are scaled apart, or their sheer number would drown the words.
-        let part = |entry: &Entry| usize::from(entry.feature >= self.first_piece);
-        let mut squares = [0.0f64; 2];
+        let is_piece = |entry: &Entry| entry.feature >= self.first_piece;
+        let (mut words, mut pieces) = (0.0, 0.0);
         for entry in vector.iter_mut() {
-            // A count under 1 comes from a column that weighs less than 1.
-            let damped = if entry.value <= 1.0 { entry.value } else { 1.0 + entry.value.ln() };
+            let whole = entry.value as u8;
+            let is_whole = f32::from(whole) == entry.value;
+            let damped =
+                if is_whole { whole_counts[usize::from(whole)] } else { damp(entry.value) };
             entry.value = damped * self.idf[entry.feature as usize];
-            squares[part(entry)] += f64::from(entry.value).powi(2);
+            let square = f64::from(entry.value).powi(2);
+            if is_piece(entry) { pieces += square } else { words += square }
         }
-        let scales = squares.map(|sum| sum.sqrt().recip() as f32);
-        vector.iter_mut().for_each(|entry| entry.value *= scales[part(entry)]);
+        let scales = [words, pieces].map(|sum: f64| sum.sqrt().recip() as f32);
+        vector.iter_mut().for_each(|entry| entry.value *= scales[usize::from(is_piece(entry))]);
     }
 }
+
+/// A count under 1 comes from a column that weighs less than 1.
+fn damp(count: f32) -> f32 {
+    if count <= 1.0 { count } else { 1.0 + count.ln() }
+}
+
+/// [`damp`] of nearly every count that occurs.
+static WHOLE_COUNTS: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|count| damp(count as f32)));

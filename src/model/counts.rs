@@ -46,19 +46,21 @@ impl Counts {
         let vocabulary = features.space.len();
         let by_class = Jagged::group(classes, rows);
         let count_class = |sums: &mut Vec<(u32, f64)>, class: usize| {
-            let (mut seen, mut vector) = (Vec::new(), Vec::new());
+            let (mut seen, mut found, mut vector) = (Vec::new(), 0, Vec::new());
             for &row in by_class.get(class) {
                 progress.check()?;
                 weigher.weigh_into(features.matrix.get(row as usize), &mut vector);
+                // Every feature is written down, but only a new one is kept: no branch to mispredict.
+                seen.resize(seen.len().max(found + vector.len()), 0);
                 for entry in &vector {
                     let (rows, mass) = &mut sums[entry.feature as usize];
-                    if *rows == 0 {
-                        seen.push(entry.feature);
-                    }
+                    seen[found] = entry.feature;
+                    found += usize::from(*rows == 0);
                     *rows += 1;
                     *mass += f64::from(entry.value);
                 }
             }
+            seen.truncate(found);
             let take = |feature: u32| {
                 let (rows, mass) = std::mem::take(&mut sums[feature as usize]);
                 (feature, Count { class: class as u32, rows, mass })

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use hashbrown::HashMap;
 use wide::f32x8;
 
 use super::counts::{Count, Sizes};
@@ -49,10 +50,12 @@ pub struct Remainder<'a> {
     source: &'a LeaveOut<'a>,
     sizes: Sizes,
     slots: Vec<Slot>,
-    /// By feature. Never cleared: a position counts only if that slot holds the feature.
-    slot_of: Vec<u32>,
+    /// By feature; filled only when needed, as one row has each feature once and in slot order.
+    slot_of: HashMap<u32, usize>,
     counts: Vec<Count>,
     vector: Vec<Entry>,
+    /// Where the counts of each entry of `vector` are.
+    vector_counts: Vec<Range<usize>>,
 }
 
 impl<'a> LeaveOut<'a> {
@@ -80,7 +83,8 @@ impl<'a> LeaveOut<'a> {
             source: self,
             sizes: Sizes::default(),
             slots: Vec::new(),
-            slot_of: vec![0; self.features.space.len()],
+            slot_of: HashMap::new(),
+            vector_counts: Vec::new(),
             counts: Vec::new(),
             vector: Vec::new(),
         }
@@ -95,35 +99,40 @@ impl Remainder<'_> {
         self.sizes.mass.clone_from(&learned.counts.sizes.mass);
         self.sizes.vocabulary = learned.counts.sizes.vocabulary;
         self.slots.clear();
+        self.slot_of.clear();
         self.counts.clear();
         let mut weighed = std::mem::take(&mut self.vector);
-        for &row in rows {
+        for (turn, &row) in rows.iter().enumerate() {
             let (class, raw) = (labels[row as usize], features.matrix.get(row as usize));
+            learned.counts.features.warm(raw.iter().map(|entry| entry.feature), |count| count.rows);
             learned.weigher.weigh_into(raw, &mut weighed);
             self.sizes.rows[class as usize] -= 1;
             for (raw, entry) in raw.iter().zip(&weighed) {
-                self.subtract(class, raw.value, entry);
+                let known = if turn == 0 { None } else { self.find_slot(entry.feature) };
+                let at = known.unwrap_or_else(|| self.add_slot(entry.feature));
+                self.subtract(at, class, raw.value, entry.value);
             }
         }
         self.vector = weighed;
         self.drop_rare_features();
-        self.set_text(features.matrix.get(rows[0] as usize));
+        self.set_vector(features.matrix.get(rows[0] as usize).iter().copied().zip(0..));
     }
 
-    fn slot(&self, feature: u32) -> Option<usize> {
-        let at = self.slot_of[feature as usize] as usize;
-        self.slots.get(at).is_some_and(|slot| slot.feature == feature).then_some(at)
+    fn find_slot(&mut self, feature: u32) -> Option<usize> {
+        let unlisted = self.slots.iter().map(|slot| slot.feature).zip(0..).skip(self.slot_of.len());
+        self.slot_of.extend(unlisted);
+        self.slot_of.get(&feature).copied()
     }
 
-    fn subtract(&mut self, class: u32, occurrences: f32, &Entry { feature, value }: &Entry) {
-        let at = self.slot(feature).unwrap_or_else(|| {
-            let start = self.counts.len();
-            self.counts.extend_from_slice(self.source.learned.counts.of(feature));
-            self.slot_of[feature as usize] = self.slots.len() as u32;
-            let counts = start..self.counts.len();
-            self.slots.push(Slot { feature, counts, occurrences: 0.0, kept: true });
-            self.slots.len() - 1
-        });
+    fn add_slot(&mut self, feature: u32) -> usize {
+        let start = self.counts.len();
+        self.counts.extend_from_slice(self.source.learned.counts.of(feature));
+        let counts = start..self.counts.len();
+        self.slots.push(Slot { feature, counts, occurrences: 0.0, kept: true });
+        self.slots.len() - 1
+    }
+
+    fn subtract(&mut self, at: usize, class: u32, occurrences: f32, value: f32) {
         let slot = &mut self.slots[at];
         slot.occurrences += occurrences;
         let counts = &mut self.counts[slot.counts.clone()];
@@ -156,16 +165,24 @@ impl Remainder<'_> {
 
     /// Makes these feature counts the text to score. They must be features of the rows left out.
     pub fn set_text(&mut self, counts: &[Entry]) {
-        let mut vector = std::mem::take(&mut self.vector);
-        vector.clear();
-        let kept = |entry: &&Entry| self.slot(entry.feature).is_some_and(|at| self.slots[at].kept);
-        vector.extend(counts.iter().filter(kept));
-        let words = self.source.features.space.word_count();
-        if !vector.iter().any(|entry| (entry.feature as usize) < words) {
-            vector.clear();
+        let place = |&entry: &Entry| Some((entry, self.find_slot(entry.feature)?));
+        let placed: Vec<_> = counts.iter().filter_map(place).collect();
+        self.set_vector(placed.into_iter());
+    }
+
+    /// From feature counts, each with its slot.
+    fn set_vector(&mut self, counts: impl Iterator<Item = (Entry, usize)>) {
+        self.vector.clear();
+        self.vector_counts.clear();
+        for (entry, at) in counts.filter(|&(_, at)| self.slots[at].kept) {
+            self.vector.push(entry);
+            self.vector_counts.push(self.slots[at].counts.clone());
         }
-        self.source.learned.weigher.weigh(&mut vector);
-        self.vector = vector;
+        let words = self.source.features.space.word_count();
+        if !self.vector.iter().any(|entry| (entry.feature as usize) < words) {
+            self.vector.clear();
+        }
+        self.source.learned.weigher.weigh(&mut self.vector);
     }
 
     /// The number of known features in the text.
@@ -217,9 +234,8 @@ impl Remainder<'_> {
             return scores;
         }
         let mut length = 0.0;
-        for entry in &self.vector {
-            let slot = &self.slots[self.slot_of[entry.feature as usize] as usize];
-            let counts = &self.counts[slot.counts.clone()];
+        for (entry, counts) in self.vector.iter().zip(&self.vector_counts) {
+            let counts = &self.counts[counts.clone()];
             let (shared, value) = (formula.shared(counts), T::of(f64::from(entry.value)));
             length += f64::from(entry.value);
             for count in counts {

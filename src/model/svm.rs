@@ -45,12 +45,16 @@ struct Block {
 }
 
 /// A feature in each of `N` classes. The two are always read together, so they sit together.
-#[derive(Clone, Copy)]
-struct Column<const N: usize> {
+struct Column<const N: usize, Alignment> {
     weights: [f32; N],
     /// `1 + r²`, where r is the log-count ratio.
     squared_scales: [f32; N],
+    alignment: [Alignment; 0],
 }
+
+/// Keeps a column of [`BLOCK`] classes from lying across two cache lines.
+#[repr(align(64))]
+struct CacheLine;
 
 /// A row's state in each of `N` classes.
 struct Dual<'a, const N: usize> {
@@ -76,10 +80,12 @@ impl<'a> Svm<'a> {
             problem.sizes[class as usize] += self.vectors.get(row as usize).len() as f64;
         }
         let blocks = if classes == 2 {
-            vec![self.solve::<1>(&problem, 0)?.mirrored()]
+            vec![self.solve::<1, ()>(&problem, 0)?.mirrored()]
         } else {
             let firsts = (0..classes).into_par_iter().step_by(BLOCK);
-            firsts.map(|first| self.solve::<BLOCK>(&problem, first)).collect::<Result<_, _>>()?
+            firsts
+                .map(|first| self.solve::<BLOCK, CacheLine>(&problem, first))
+                .collect::<Result<_, _>>()?
         };
         let biases = blocks.iter().flat_map(|block| &block.biases);
         let base =
@@ -97,7 +103,7 @@ impl<'a> Svm<'a> {
     }
 
     /// Zero weights, and scales from how many rows hold each feature in and out of each class.
-    fn columns<const N: usize>(&self, problem: &Problem, first: usize) -> Vec<Column<N>> {
+    fn columns<const N: usize, A>(&self, problem: &Problem, first: usize) -> Vec<Column<N, A>> {
         let (alpha, features) = (self.alpha, &problem.counts.features);
         let all: f64 = problem.sizes.iter().sum();
         let smoothing = f64::from(alpha) * features.len() as f64;
@@ -115,17 +121,21 @@ impl<'a> Svm<'a> {
                 }
             }
             let squared_scales = array::from_fn(|l| 1.0 + (ratios[l] + size_ratios[l]).powi(2));
-            Column { weights: [0.0; N], squared_scales }
+            Column { weights: [0.0; N], squared_scales, alignment: [] }
         };
         features.iter().map(column).collect()
     }
 
     /// Dual coordinate descent on the squared hinge loss (Hsieh and others, 2008), for the `N`
     /// classes from `first`.
-    fn solve<const N: usize>(&self, problem: &Problem, first: usize) -> Result<Block, Cancelled> {
+    fn solve<const N: usize, A>(
+        &self,
+        problem: &Problem,
+        first: usize,
+    ) -> Result<Block, Cancelled> {
         const SLACK: f32 = 0.5 / COST;
         let lanes = N.min(problem.sizes.len() - first);
-        let mut columns = self.columns::<N>(problem, first);
+        let mut columns = self.columns::<N, A>(problem, first);
         let mut biases = [0.0f32; N];
         let dual = |&(class, row): &(u32, u32)| {
             let vector = self.vectors.get(row as usize);
@@ -177,7 +187,7 @@ impl<'a> Svm<'a> {
 }
 
 impl Block {
-    fn new<const N: usize>(first: u32, biases: &[f32], columns: &[Column<N>]) -> Self {
+    fn new<const N: usize, A>(first: u32, biases: &[f32], columns: &[Column<N, A>]) -> Self {
         let mut weights = Vec::new();
         for (feature, column) in (0..).zip(columns) {
             let by_class = (first..).zip(column.weights).take(biases.len());
@@ -198,10 +208,10 @@ impl Block {
 
 /// The sum over a vector, in each lane, of the product that `factors` gives.
 #[inline(never)]
-fn sum_over<const N: usize>(
+fn sum_over<const N: usize, A>(
     vector: &[Entry],
-    columns: &[Column<N>],
-    factors: impl Fn(f32, &Column<N>) -> (f32, &[f32; N]),
+    columns: &[Column<N, A>],
+    factors: impl Fn(f32, &Column<N, A>) -> (f32, &[f32; N]),
 ) -> [f32; N] {
     vector.iter().fold([0.0; N], |sums, entry| {
         let (factor, lanes) = factors(entry.value, &columns[entry.feature as usize]);
@@ -211,9 +221,9 @@ fn sum_over<const N: usize>(
 
 /// Moves each lane's weights along a vector. Kept apart, like [`sum_over`], so that it vectorises.
 #[inline(never)]
-fn step<const N: usize>(vector: &[Entry], changes: [f32; N], columns: &mut [Column<N>]) {
+fn step<const N: usize, A>(vector: &[Entry], changes: [f32; N], columns: &mut [Column<N, A>]) {
     for &Entry { feature, value } in vector {
-        let Column { weights, squared_scales } = &mut columns[feature as usize];
+        let Column { weights, squared_scales, .. } = &mut columns[feature as usize];
         *weights = array::from_fn(|l| weights[l] + changes[l] * value * squared_scales[l]);
     }
 }

@@ -49,9 +49,12 @@ impl Linear {
     fn add_terms(&self, vector: &[Entry], scores: &mut [f64]) {
         let (mut length, mut shared) = (0.0, 0.0);
         for entry in vector {
+            length += f64::from(entry.value);
+            shared += f64::from(entry.value) * self.feature_parts[entry.feature as usize];
+        }
+        self.corrections.warm(vector.iter().map(|entry| entry.feature), |&(class, _)| class);
+        for entry in vector {
             let value = f64::from(entry.value);
-            length += value;
-            shared += value * self.feature_parts[entry.feature as usize];
             for &(class, weight) in self.corrections.get(entry.feature as usize) {
                 scores[class as usize] += value * weight;
             }
