@@ -2,13 +2,14 @@
 
 use std::hash::BuildHasher;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::DefaultHashBuilder;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::jagged::batches;
+use super::table::{self, BATCH, Table};
 
 /// Stands in an id's place for a string that was dropped.
 pub const REMOVED: u32 = u32::MAX;
@@ -16,11 +17,11 @@ pub const REMOVED: u32 = u32::MAX;
 /// Words under this many bytes are hashed and compared as one number. No word holds a zero byte.
 const HEAD: usize = 16;
 
-const HEAD_MASKS: [u128; HEAD + 1] = {
-    let mut masks = [0; HEAD + 1];
-    let mut len = 1;
-    while len <= HEAD {
-        masks[len] = u128::MAX >> (8 * (HEAD - len));
+const HEAD_MASKS: [u128; HEAD] = {
+    let mut masks = [0; HEAD];
+    let mut len = 0;
+    while len < HEAD {
+        masks[len] = (1 << (8 * len)) - 1;
         len += 1;
     }
     masks
@@ -32,7 +33,7 @@ pub struct Dictionary {
     strings: Strings,
     /// Built on the first look-up: many dictionaries are only ever read by id.
     #[serde(skip)]
-    index: OnceLock<Index>,
+    index: OnceLock<Table<Key>>,
 }
 
 /// A dictionary made from another, and the new id of each old string, or [`REMOVED`].
@@ -71,83 +72,86 @@ impl Strings {
     }
 }
 
-#[derive(Debug, Default)]
-struct Index {
-    ids: HashTable<u32>,
-    /// By id, and so with the commonest words together, where the cache keeps them.
-    heads: Vec<u128>,
-    hasher: DefaultHashBuilder,
+/// A short word itself; for a long one, a hash, to be confirmed against the word.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, packed(4))]
+struct Key(u128);
+
+impl table::Key for Key {
+    #[inline(always)]
+    fn halves(self) -> (u64, u64) {
+        (self.0 as u64, (self.0 >> 64) as u64)
+    }
+
+    #[inline(always)]
+    fn is_whole(self) -> bool {
+        self.0 >> 120 == 0
+    }
 }
 
-#[derive(Clone, Copy)]
-struct Key<'a> {
-    head: u128,
-    bytes: &'a [u8],
-}
-
-impl<'a> Key<'a> {
+impl Key {
     /// Reads past the word's end where the text allows, and masks: no branch on its length.
     #[inline(always)]
-    fn new(text: &'a str, span: Range<usize>) -> Self {
-        let rest = &text.as_bytes()[span.start..];
-        let head = rest.first_chunk().copied().unwrap_or_else(|| {
-            let mut padded = [0; HEAD];
-            padded[..rest.len()].copy_from_slice(rest);
-            padded
-        });
+    fn new(text: &str, span: Range<usize>) -> Self {
         let len = span.end - span.start;
-        Self { head: u128::from_le_bytes(head) & HEAD_MASKS[len.min(HEAD)], bytes: &rest[..len] }
+        match text.as_bytes()[span.start..].first_chunk() {
+            Some(&head) if len < HEAD => Self(u128::from_le_bytes(head) & HEAD_MASKS[len]),
+            _ => Self::slowly(&text.as_bytes()[span]),
+        }
     }
 
-    #[inline(always)]
-    fn hash(self, hasher: &DefaultHashBuilder) -> u64 {
-        if self.is_short() { hasher.hash_one(self.head) } else { hasher.hash_one(self.bytes) }
-    }
-
-    #[inline(always)]
-    fn is_short(self) -> bool {
-        self.bytes.len() < HEAD
+    #[inline(never)]
+    fn slowly(word: &[u8]) -> Self {
+        static HASHER: LazyLock<DefaultHashBuilder> = LazyLock::new(DefaultHashBuilder::default);
+        if word.len() >= HEAD {
+            return Self(u128::from(HASHER.hash_one(word)) | 1 << 120);
+        }
+        Self(word.iter().rev().fold(0, |key, &byte| key << 8 | u128::from(byte)))
     }
 }
 
-impl Index {
-    fn of(strings: &Strings) -> Self {
-        let mut index = Self::with_capacity(strings.ends.len());
-        strings.spans().for_each(|span| index.push(Key::new(&strings.text, span), strings));
+/// Words of one text, waiting to be looked up together.
+pub struct Batch {
+    keys: [Key; BATCH],
+    spans: [(usize, usize); BATCH],
+    len: usize,
+}
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self { keys: [Key(0); BATCH], spans: [(0, 0); BATCH], len: 0 }
+    }
+}
+
+impl Batch {
+    /// Adds `text[span]`, and says whether the batch is now full.
+    #[inline(always)]
+    pub fn push(&mut self, text: &str, span: Range<usize>) -> bool {
+        self.spans[self.len] = (span.start, span.end);
+        self.keys[self.len] = Key::new(text, span);
+        self.len += 1;
+        self.len == BATCH
+    }
+}
+
+impl Strings {
+    fn index(&self) -> Table<Key> {
+        let mut index = Table::with_capacity(self.ends.len());
+        self.spans().zip(0..).for_each(|(span, id)| index.insert(Key::new(&self.text, span), id));
         index
     }
 
-    fn with_capacity(strings: usize) -> Self {
-        let (ids, heads) = (HashTable::with_capacity(strings), Vec::with_capacity(strings));
-        Self { ids, heads, ..Self::default() }
-    }
-
-    #[inline(always)]
-    fn find(&self, key: Key, strings: &Strings) -> Option<u32> {
-        if !key.is_short() {
-            return self.find_long(key, strings);
-        }
-        self.ids.find(key.hash(&self.hasher), |&id| self.heads[id as usize] == key.head).copied()
-    }
-
-    /// Kept apart, so that the common case is small enough to inline.
-    #[inline(never)]
-    fn find_long(&self, key: Key, strings: &Strings) -> Option<u32> {
-        let matches = |&id: &u32| strings.get(id).as_bytes() == key.bytes;
-        self.ids.find(key.hash(&self.hasher), matches).copied()
-    }
-
-    /// Gives a key the next id.
-    fn push(&mut self, key: Key, strings: &Strings) {
-        let rehash = |&id: &u32| Key::new(&strings.text, strings.span(id)).hash(&self.hasher);
-        self.ids.insert_unique(key.hash(&self.hasher), self.heads.len() as u32, rehash);
-        self.heads.push(key.head);
+    #[cold]
+    fn add(&mut self, index: &mut Table<Key>, key: Key, string: &str) -> u32 {
+        let id = self.push(string);
+        index.insert(key, id);
+        id
     }
 }
 
 impl Dictionary {
     pub fn with_capacity(strings: usize) -> Self {
-        Self { strings: Strings::default(), index: Index::with_capacity(strings).into() }
+        Self { strings: Strings::default(), index: Table::with_capacity(strings).into() }
     }
 
     /// From strings known to be distinct.
@@ -172,30 +176,52 @@ impl Dictionary {
     }
 
     /// The id of `text[span]`, if it has one.
-    #[inline(always)]
     pub fn find(&self, text: &str, span: Range<usize>) -> Option<u32> {
-        let index = self.index.get_or_init(|| Index::of(&self.strings));
-        index.find(Key::new(text, span), &self.strings)
+        let index = self.index.get_or_init(|| self.strings.index());
+        index.find(Key::new(text, span.clone()), |id| self.get(id) == &text[span.clone()])
     }
 
-    /// The id of `text[span]`, which gets the next one if it is new.
-    #[inline(always)]
-    pub fn intern(&mut self, text: &str, span: Range<usize>) -> u32 {
-        self.find(text, span.clone()).unwrap_or_else(|| self.add(text, span))
-    }
-
-    #[cold]
-    fn add(&mut self, text: &str, span: Range<usize>) -> u32 {
-        let id = self.strings.push(&text[span.clone()]);
-        if let Some(index) = self.index.get_mut() {
-            index.push(Key::new(text, span), &self.strings);
+    /// Empties a batch of words of `text` into `ids`. A new word gets the next id.
+    #[inline(never)]
+    pub fn intern(&mut self, text: &str, batch: &mut Batch, ids: &mut Vec<u32>) {
+        self.index.get_or_init(|| self.strings.index());
+        let (strings, Some(index)) = (&mut self.strings, self.index.get_mut()) else { return };
+        let (first, len) = (ids.len(), std::mem::take(&mut batch.len));
+        ids.resize(first + len, 0);
+        let ids = &mut ids[first..];
+        for at in index.find_at_home(batch.keys.iter().copied(), ids) {
+            let (key, (start, end)) = (batch.keys[at], batch.spans[at]);
+            let found = index.find(key, |id| strings.get(id) == &text[start..end]);
+            ids[at] = found.unwrap_or_else(|| strings.add(index, key, &text[start..end]));
         }
-        id
+    }
+
+    /// Appends the ids of these spans of `text` to `ids`.
+    pub fn intern_spans(
+        &mut self,
+        text: &str,
+        spans: impl Iterator<Item = Range<usize>>,
+        batch: &mut Batch,
+        ids: &mut Vec<u32>,
+    ) {
+        for span in spans {
+            if batch.push(text, span) {
+                self.intern(text, batch, ids);
+            }
+        }
+        self.intern(text, batch, ids);
     }
 
     /// Takes in another dictionary's strings, and returns their ids here.
     pub fn absorb(&mut self, other: &Dictionary) -> Vec<u32> {
-        other.strings.spans().map(|span| self.intern(&other.strings.text, span)).collect()
+        let mut ids = Vec::with_capacity(other.len());
+        self.intern_spans(
+            &other.strings.text,
+            other.strings.spans(),
+            &mut Batch::default(),
+            &mut ids,
+        );
+        ids
     }
 
     /// Rewrites each string in parallel. `rewrite` appends the new form, or nothing to drop it.
@@ -212,13 +238,20 @@ impl Dictionary {
             })
             .collect();
         let mut dictionary = Self::with_capacity(self.len());
-        let mut ids = Vec::with_capacity(self.len());
+        let mut kept = Vec::with_capacity(self.len());
         for strings in &rewritten {
-            ids.extend(strings.spans().map(|span| {
-                if span.is_empty() { REMOVED } else { dictionary.intern(&strings.text, span) }
-            }));
+            let spans = strings.spans().filter(|span| !span.is_empty());
+            dictionary.intern_spans(&strings.text, spans, &mut Batch::default(), &mut kept);
         }
         dictionary.forget_index();
+        let mut kept = kept.into_iter();
+        let id = |span: Range<usize>| if span.is_empty() { None } else { kept.next() };
+        let ids = rewritten
+            .iter()
+            .flat_map(Strings::spans)
+            .map(id)
+            .map(|id| id.unwrap_or(REMOVED))
+            .collect();
         Mapped { dictionary, ids }
     }
 
@@ -243,7 +276,13 @@ mod tests {
         let text =
             "internationalisation internationalisatiom internationalisa internationalisation";
         let mut dictionary = Dictionary::default();
-        let ids = [0..20, 21..41, 42..58, 59..79].map(|span| dictionary.intern(text, span));
+        let mut ids = Vec::new();
+        dictionary.intern_spans(
+            text,
+            [0..20, 21..41, 42..58, 59..79].into_iter(),
+            &mut Batch::default(),
+            &mut ids,
+        );
         assert_eq!(ids, [0, 1, 2, 0]);
         assert_eq!(dictionary.find("internationalisa", 0..16), Some(2));
     }

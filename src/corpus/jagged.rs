@@ -88,9 +88,10 @@ pub struct Shards<T> {
 }
 
 impl<T> Shards<T> {
-    pub fn new(shards: Vec<Jagged<T>>) -> Self {
+    pub fn new(mut shards: Vec<Jagged<T>>) -> Self {
         let mut firsts = vec![0];
-        for shard in &shards {
+        for shard in &mut shards {
+            shard.items.shrink_to_fit();
             firsts.push(firsts[firsts.len() - 1] + shard.len());
         }
         Self { firsts, shards }

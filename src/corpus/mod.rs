@@ -13,6 +13,7 @@ mod phrases;
 mod pieces;
 mod reader;
 mod space;
+mod table;
 mod terms;
 mod weighting;
 
@@ -23,7 +24,7 @@ use rayon::prelude::*;
 
 use crate::progress::{Cancelled, Progress, Stage};
 use crate::text::{self, Language};
-use dictionary::{Dictionary, Mapped};
+use dictionary::{Batch, Dictionary, Mapped};
 
 pub use dictionary::REMOVED;
 pub use features::{Features, Recipe};
@@ -129,11 +130,11 @@ fn tokenise<'a>(
     progress: &Progress,
 ) -> Result<(Dictionary, Jagged<u32>), Cancelled> {
     // Vocabulary grows about as a power of the text's size (Heaps' law).
-    let mut spellings = Dictionary::with_capacity((bytes as f64).powf(0.7) as usize);
+    let mut spellings = Dictionary::with_capacity((bytes as f64).powf(0.68) as usize);
     let mut tokens = Jagged::with_capacity(bytes / 5);
-    let mut unreported = 0;
+    let (mut batch, mut unreported) = (Batch::default(), 0);
     for cell in cells {
-        push_spellings(cell, &mut spellings, &mut tokens);
+        push_spellings(cell, &mut spellings, &mut batch, &mut tokens);
         unreported += cell.len();
         if unreported >= MIN_SHARD_BYTES {
             progress.advance(std::mem::take(&mut unreported))?;
@@ -143,8 +144,18 @@ fn tokenise<'a>(
 }
 
 /// Adds one list to `tokens`: the spelling ids of `text`.
-fn push_spellings(text: &str, spellings: &mut Dictionary, tokens: &mut Jagged<u32>) {
-    text::for_each_token(text, |span| tokens.items.push(spellings.intern(text, span)));
+fn push_spellings(
+    text: &str,
+    spellings: &mut Dictionary,
+    batch: &mut Batch,
+    tokens: &mut Jagged<u32>,
+) {
+    text::for_each_token(text, |span| {
+        if batch.push(text, span) {
+            spellings.intern(text, batch, &mut tokens.items);
+        }
+    });
+    spellings.intern(text, batch, &mut tokens.items);
     tokens.close();
 }
 

@@ -3,10 +3,10 @@
 
 use std::sync::OnceLock;
 
-use hashbrown::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::table::{BATCH, Table};
 use super::{Jagged, UNKNOWN, batches};
 use crate::progress::{Cancelled, Progress};
 
@@ -16,7 +16,7 @@ pub struct Phrases {
     first_id: u32,
     parts: Vec<(u32, u32)>,
     #[serde(skip)]
-    index: OnceLock<HashMap<(u32, u32), u32>>,
+    index: OnceLock<Table<(u32, u32)>>,
 }
 
 impl Phrases {
@@ -41,9 +41,9 @@ impl Phrases {
             phrases.parts.extend(frequent(&followers, words, min_count));
             phrases.index.take();
             if length < longest {
-                let index = phrases.index();
-                let find = |(&start, &last)| index.get(&(start, last)).copied().unwrap_or(UNKNOWN);
-                extended = Some(starts.par_iter().zip(lasts).map(find).collect());
+                let mut starts = starts[..lasts.len()].to_vec();
+                phrases.extend(&mut starts, lasts);
+                extended = Some(starts);
             }
         }
         Ok(phrases)
@@ -53,9 +53,22 @@ impl Phrases {
         self.parts.len()
     }
 
-    /// From a phrase's two parts to its id.
-    pub fn index(&self) -> &HashMap<(u32, u32), u32> {
-        self.index.get_or_init(|| self.parts.iter().copied().zip(self.first_id..).collect())
+    /// Turns each of `starts` into the phrase that it makes with its word of `lasts`, or [`UNKNOWN`].
+    pub fn extend(&self, starts: &mut [u32], lasts: &[u32]) {
+        let index = self.index.get_or_init(|| {
+            let mut index = Table::with_capacity(self.parts.len());
+            self.parts.iter().zip(self.first_id..).for_each(|(&parts, id)| index.insert(parts, id));
+            index
+        });
+        for (starts, lasts) in starts.chunks_mut(BATCH).zip(lasts.chunks(BATCH)) {
+            let mut ids = [0; BATCH];
+            for at in
+                index.find_at_home(starts.iter().copied().zip(lasts.iter().copied()), &mut ids)
+            {
+                ids[at] = index.find((starts[at], lasts[at]), |_| true).unwrap_or(UNKNOWN);
+            }
+            starts.copy_from_slice(&ids[..starts.len()]);
+        }
     }
 
     /// The words of a phrase, in order; a word gives itself.

@@ -3,7 +3,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::dictionary::Dictionary;
+use super::dictionary::{Batch, Dictionary};
 use crate::text;
 
 /// In characters, the marks at a word's two ends included.
@@ -19,22 +19,18 @@ pub struct Cutter {
 }
 
 impl Cutter {
-    /// Calls `found` with a text and a piece's span in it.
-    pub fn cut(&mut self, word: &str, mut found: impl FnMut(&str, Range<usize>)) {
-        if word.len() > LONGEST_WORD_BYTES || text::is_unspaced(word) {
-            return;
-        }
+    /// A text, and the spans in it of the word's pieces.
+    pub fn cut(&mut self, word: &str) -> (&str, impl Iterator<Item = Range<usize>>) {
+        let word =
+            if word.len() > LONGEST_WORD_BYTES || text::is_unspaced(word) { "" } else { word };
         self.marked.clear();
         self.marked.extend(["<", word, ">"]);
         self.bounds.clear();
         self.bounds.extend(self.marked.char_indices().map(|(at, _)| at).chain([self.marked.len()]));
         // Lets the dictionary read a whole key at once.
         self.marked.push_str("                ");
-        for length in LENGTHS {
-            for bounds in self.bounds.windows(length + 1) {
-                found(&self.marked, bounds[0]..bounds[length]);
-            }
-        }
+        let spans = |length| self.bounds.windows(length + 1).map(move |run| run[0]..run[length]);
+        (&self.marked, LENGTHS.flat_map(spans))
     }
 }
 
@@ -42,12 +38,14 @@ impl Cutter {
 pub fn learn<'a>(words: impl Iterator<Item = (&'a str, u32)>, min_count: u32) -> Dictionary {
     let mut all = Dictionary::default();
     let mut counts: Vec<u32> = Vec::new();
-    let mut cutter = Cutter::default();
+    let (mut cutter, mut batch, mut ids) = (Cutter::default(), Batch::default(), Vec::new());
     for (word, occurrences) in words {
-        cutter.cut(word, |text, span| match counts.get_mut(all.intern(text, span) as usize) {
-            Some(count) => *count = count.saturating_add(occurrences),
-            None => counts.push(occurrences),
-        });
+        let (text, spans) = cutter.cut(word);
+        all.intern_spans(text, spans, &mut batch, &mut ids);
+        counts.resize(all.len(), 0);
+        for id in ids.drain(..) {
+            counts[id as usize] = counts[id as usize].saturating_add(occurrences);
+        }
     }
     let kept = all.iter().zip(counts).filter(|&(_, count)| count >= min_count);
     Dictionary::of_distinct(kept.map(|(piece, _)| piece))

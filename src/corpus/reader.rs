@@ -1,6 +1,6 @@
 //! Reads texts that are not in a corpus, such as queries, into the features of a trained space.
 
-use super::dictionary::{Dictionary, REMOVED};
+use super::dictionary::{Batch, Dictionary, REMOVED};
 use super::pieces::Cutter;
 use super::{Entry, FeatureSpace, Jagged, Lexicon, UNKNOWN, push_spellings};
 use crate::text::{self, Reducer};
@@ -13,6 +13,7 @@ pub struct Reader<'a> {
     space: &'a FeatureSpace,
     reducer: &'a Reducer,
     spellings: Dictionary,
+    batch: Batch,
     lexicon: Lexicon,
     cells: Jagged<u32>,
     word: String,
@@ -26,6 +27,7 @@ impl<'a> Reader<'a> {
             space,
             reducer,
             spellings: Dictionary::default(),
+            batch: Batch::default(),
             lexicon: Lexicon::default(),
             cells: Jagged::default(),
             word: String::new(),
@@ -40,7 +42,7 @@ impl<'a> Reader<'a> {
         }
         self.cells.clear();
         for text in texts {
-            push_spellings(text, &mut self.spellings, &mut self.cells);
+            push_spellings(text, &mut self.spellings, &mut self.batch, &mut self.cells);
         }
         for spelling in self.lexicon.words.len()..self.spellings.len() {
             self.learn(spelling as u32);

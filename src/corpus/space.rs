@@ -132,9 +132,10 @@ impl FeatureSpace {
     ) {
         if let Some(word) = word {
             let first = self.first_piece();
-            cutter.cut(word, |text, span| {
-                pieces.items.extend(self.pieces.find(text, span).map(|piece| first + piece));
-            });
+            let (text, spans) = cutter.cut(word);
+            pieces
+                .items
+                .extend(spans.filter_map(|span| Some(first + self.pieces.find(text, span)?)));
         }
         pieces.close();
     }
@@ -192,12 +193,9 @@ impl FeatureSpace {
         // A removed word leaves no gap; an unknown one does.
         words.retain(|&word| word != REMOVED);
         phrases.clone_from(words);
-        let index = self.phrases.index();
         for length in 2..=self.recipe.ngrams.min(words.len()) {
             phrases.pop();
-            for (phrase, &last) in phrases.iter_mut().zip(&words[length - 1..]) {
-                *phrase = index.get(&(*phrase, last)).copied().unwrap_or(UNKNOWN);
-            }
+            self.phrases.extend(phrases, &words[length - 1..]);
             found(phrases);
         }
     }

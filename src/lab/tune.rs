@@ -9,8 +9,10 @@ use crate::model::{LANES, Prior, Settings, Variant};
 use crate::progress::{Cancelled, Progress};
 
 const ALPHAS: [f64; LANES] = [1.0, 0.3, 0.1, 0.03, 3.0, 0.01, 0.003, 0.001];
-/// In this many words, pairs seen once cost much memory and tell little, and so do pieces.
+/// In this many words, pairs seen once cost much memory and tell little.
 const MANY_TOKENS: usize = 1_000_000;
+/// Past this many words, pieces are several times the work for next to no gain.
+const MOST_TOKENS_FOR_PIECES: usize = 2_000_000;
 /// Balancing is only tried where one class has this many times the words of another.
 const UNEVEN: f64 = 1.2;
 /// Smooths the SVM's log-count ratios.
@@ -34,15 +36,16 @@ pub fn tune(
     for (&row, &label) in examples.rows.iter().zip(examples.labels.iter()) {
         tokens[label as usize] += pipeline.corpus.cells(row).map(<[_]>::len).sum::<usize>();
     }
-    let large = tokens.iter().sum::<usize>() > MANY_TOKENS;
+    let total: usize = tokens.iter().sum();
     let mut stems = textbook.clone();
     stems.words.stem = textbook.words.language.has_stems();
     stems.words.signs = true;
-    let pairs = Settings { ngrams: 2, min_count: if large { 2 } else { 1 }, ..stems.clone() };
+    let pairs =
+        Settings { ngrams: 2, min_count: if total > MANY_TOKENS { 2 } else { 1 }, ..stems.clone() };
 
     if textbook.variant == Variant::Nbsvm {
-        let svm =
-            Settings { weighting: Weighting::Tfidf, alpha: SVM_ALPHA, pieces: !large, ..pairs };
+        let pieces = total <= MOST_TOKENS_FOR_PIECES;
+        let svm = Settings { weighting: Weighting::Tfidf, alpha: SVM_ALPHA, pieces, ..pairs };
         return Ok(Choice { settings: options.constrain(svm), tuning: None });
     }
     let alphas = if options.is_named("alpha") { [textbook.alpha; LANES] } else { ALPHAS };

@@ -63,21 +63,24 @@ impl Counts {
             seen.truncate(found);
             let take = |feature: u32| {
                 let (rows, mass) = std::mem::take(&mut sums[feature as usize]);
-                (feature, Count { class: class as u32, rows, mass })
+                (feature, rows, mass)
             };
             Ok(seen.into_iter().map(take).collect())
         };
-        let lists: Vec<Vec<(u32, Count)>> = (0..classes)
+        let lists: Vec<Vec<(u32, u32, f64)>> = (0..classes)
             .into_par_iter()
             .with_min_len(classes.div_ceil(2 * rayon::current_num_threads()))
             .map_init(|| vec![(0, 0.0); vocabulary], count_class)
             .collect::<Result<_, _>>()?;
         let sizes = Sizes {
             rows: by_class.iter().map(|rows| rows.len() as u32).collect(),
-            mass: lists.iter().map(|list| list.iter().map(|(_, count)| count.mass).sum()).collect(),
+            mass: lists.iter().map(|list| list.iter().map(|&(_, _, mass)| mass).sum()).collect(),
             vocabulary,
         };
-        Ok(Self { sizes, features: Jagged::group(vocabulary, lists.iter().flatten().copied()) })
+        let counts = lists.iter().zip(0..).flat_map(|(list, class)| {
+            list.iter().map(move |&(feature, rows, mass)| (feature, Count { class, rows, mass }))
+        });
+        Ok(Self { sizes, features: Jagged::group(vocabulary, counts) })
     }
 
     #[inline]

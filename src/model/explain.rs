@@ -166,13 +166,14 @@ impl Model {
             let status = position.map_or(missing, Status::Known);
             Token { column: word.column, span: word.span, status, favours, strength }
         };
+        let shared = self.weights.linear.shared(&vector);
         Explanation {
             prediction: scored.prediction(),
             tokens: words.into_iter().map(token).collect(),
             features,
             base: if scored.known { &self.weights.linear.base } else { &scored.scores }.clone(),
             scale: scored.scale,
-            scores: scored.scores,
+            scores: scored.scores.iter().map(|score| score + shared).collect(),
         }
     }
 

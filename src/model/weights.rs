@@ -45,29 +45,30 @@ impl Linear {
         Self { base, class_parts, feature_parts, corrections }
     }
 
-    /// Adds the terms of `vector` to `scores`.
+    /// Adds the terms of `vector` to `scores`, less [`Self::shared`].
     fn add_terms(&self, vector: &[Entry], scores: &mut [f64]) {
-        let (mut length, mut shared) = (0.0, 0.0);
-        for entry in vector {
-            length += f64::from(entry.value);
-            shared += f64::from(entry.value) * self.feature_parts[entry.feature as usize];
-        }
         self.corrections.warm(vector.iter().map(|entry| entry.feature), |&(class, _)| class);
+        let mut length = 0.0;
         for entry in vector {
             let value = f64::from(entry.value);
+            length += value;
             for &(class, weight) in self.corrections.get(entry.feature as usize) {
                 scores[class as usize] += value * weight;
             }
         }
-        for (score, part) in scores.iter_mut().zip(&self.class_parts) {
-            *score += shared + length * part;
-        }
+        scores.iter_mut().zip(&self.class_parts).for_each(|(score, part)| *score += length * part);
     }
 
-    /// Replaces `scores` with those of `vector`.
-    pub fn score(&self, vector: &[Entry], scores: &mut Vec<f64>) {
-        scores.clone_from(&self.base);
-        self.add_terms(vector, scores);
+    /// What `vector` adds to every class alike, and so to no probability.
+    pub fn shared(&self, vector: &[Entry]) -> f64 {
+        vector.iter().map(|e| f64::from(e.value) * self.feature_parts[e.feature as usize]).sum()
+    }
+
+    /// All that `vector` adds to each class.
+    fn terms(&self, vector: &[Entry]) -> Vec<f64> {
+        let mut terms = vec![self.shared(vector); self.base.len()];
+        self.add_terms(vector, &mut terms);
+        terms
     }
 
     /// Whether a value read from a file can be indexed safely.
@@ -105,12 +106,14 @@ impl Weights {
         Self { linear, zeros }
     }
 
-    /// Replaces `scores` with those of `vector`: minus infinity for a class that is ruled out.
+    /// Replaces `scores` with those of `vector`, less [`Linear::shared`]: minus infinity for a class
+    /// that is ruled out.
     pub fn score(&self, vector: &[Entry], scores: &mut Vec<f64>) {
-        self.linear.score(vector, scores);
+        scores.clone_from(&self.linear.base);
+        self.linear.add_terms(vector, scores);
         if let Some(table) = &self.zeros {
-            let mut zeros = Vec::new();
-            table.score(vector, &mut zeros);
+            let mut zeros = table.terms(vector);
+            zeros.iter_mut().zip(&table.base).for_each(|(zeros, base)| *zeros += base);
             // The complement variant divides by its zeros: the class with the most wins outright.
             let possible = zeros.iter().zip(&*scores).filter(|(_, score)| score.is_finite());
             let allowed = possible.map(|(&zeros, _)| zeros).fold(0.0, f64::min) + ZERO_TOLERANCE;
@@ -122,13 +125,9 @@ impl Weights {
 
     /// What `vector` adds to each class's base: minus infinity where it has a zero factor.
     pub fn terms(&self, vector: &[Entry]) -> Vec<f64> {
-        let terms_of = |linear: &Linear| {
-            let mut terms = vec![0.0; linear.base.len()];
-            linear.add_terms(vector, &mut terms);
-            terms
-        };
-        let mut terms = terms_of(&self.linear);
-        for (term, zeros) in terms.iter_mut().zip(self.zeros.iter().flat_map(terms_of)) {
+        let mut terms = self.linear.terms(vector);
+        let zeros = self.zeros.iter().flat_map(|table| table.terms(vector));
+        for (term, zeros) in terms.iter_mut().zip(zeros) {
             if zeros > ZERO_TOLERANCE {
                 *term = f64::NEG_INFINITY;
             }
