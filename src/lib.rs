@@ -32,6 +32,8 @@
 #![forbid(unsafe_code)]
 
 mod corpus;
+#[doc(hidden)]
+pub mod counting;
 pub mod data;
 mod lab;
 mod model;

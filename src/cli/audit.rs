@@ -30,8 +30,8 @@ impl Audit {
     pub fn run(self) -> Result<()> {
         let mut experiment = Experiment::open(&self.data)?;
         let suspects = experiment.run(Lab::audit)?;
-        let model = experiment.fit_all()?;
-        let found = Findings { rows: experiment.lab.rows(), classes: model.classes() };
+        let classes = experiment.run(Lab::classes)?;
+        let found = Findings { rows: experiment.lab.rows(), classes: &classes };
         let shown = &suspects[..suspects.len().min(self.top)];
         self.output.print(
             || shown.iter().map(|suspect| found.json(suspect)).collect(),

@@ -71,11 +71,16 @@ impl Phrases {
         }
     }
 
+    /// What a phrase extends, and its last word.
+    pub fn parts(&self, phrase: u32) -> (u32, u32) {
+        self.parts[(phrase - self.first_id) as usize]
+    }
+
     /// The words of a phrase, in order; a word gives itself.
     pub fn words(&self, mut feature: u32) -> Vec<u32> {
         let mut words = Vec::new();
-        while let Some(position) = feature.checked_sub(self.first_id) {
-            let (start, last) = self.parts[position as usize];
+        while feature >= self.first_id {
+            let (start, last) = self.parts(feature);
             words.push(last);
             feature = start;
         }

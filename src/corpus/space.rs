@@ -1,6 +1,7 @@
 //! The features that training found, and how a text becomes a vector of them.
 
 use std::cell::RefCell;
+use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
@@ -104,6 +105,19 @@ impl FeatureSpace {
     /// A word or phrase as the model holds it: normalised, and perhaps stemmed.
     pub fn term(&self, feature: u32) -> String {
         self.spell(feature, |word| self.terms.get(word).to_owned())
+    }
+
+    /// Words, then phrases, each in the order of their terms.
+    pub fn order(&self, a: u32, b: u32) -> Ordering {
+        match [a, b].map(|feature| self.kind(feature) == FeatureKind::Word) {
+            [true, true] => self.terms.get(a).cmp(self.terms.get(b)),
+            [false, false] => {
+                let ((a_start, a_last), (b_start, b_last)) =
+                    (self.phrases.parts(a), self.phrases.parts(b));
+                self.order(a_start, b_start).then_with(|| self.order(a_last, b_last))
+            }
+            [a_is_word, b_is_word] => b_is_word.cmp(&a_is_word),
+        }
     }
 
     /// A word or phrase as it was most often written.

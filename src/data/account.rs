@@ -1,5 +1,7 @@
 //! What became of every row that was read.
 
+use crate::counting::counted;
+
 /// The rows read, used and skipped. `read` is always `used` plus the skipped counts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Account {
@@ -46,9 +48,4 @@ pub(super) fn tally(tallies: &mut Vec<Skip>, reason: &str, file: &str, line: usi
         Some(skip) => skip.count += 1,
         None => tallies.push(Skip { reason: reason.into(), count: 1, file: file.into(), line }),
     }
-}
-
-/// "1 row", "2 rows".
-pub(super) fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

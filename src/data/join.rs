@@ -6,10 +6,10 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use hashbrown::HashMap;
 
-use super::account::counted;
 use super::part::{Part, about};
 use super::rows::Flaw;
 use super::{Table, names};
+use crate::counting::counted;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Partner {

@@ -5,11 +5,12 @@ use std::cell::LazyCell;
 use anyhow::{Result, ensure};
 use hashbrown::HashSet;
 
-use super::account::{counted, tally};
+use super::account::tally;
 use super::columns::Choice;
 use super::labels::{self, Spellings};
 use super::rows::{Flaw, is_blank};
 use super::{Account, ColumnKind, Skip, Table, limits};
+use crate::counting::counted;
 
 /// The usable rows of a table.
 pub struct Selection {

@@ -4,5 +4,6 @@ mod numbers;
 mod text;
 pub mod working;
 
-pub use numbers::{bar, counted, percent, score, thousands};
+pub use bayeslens::counting::{counted, thousands};
+pub use numbers::{bar, percent, score};
 pub use text::{clip, pad, pad_left, sanitize, width};

@@ -17,19 +17,6 @@ pub fn score(share: f64) -> String {
     format!("{:.1}%", shown * 100.0)
 }
 
-/// A count with a comma between each three digits.
-pub fn thousands(count: usize) -> String {
-    match count {
-        0..1000 => count.to_string(),
-        _ => format!("{},{:03}", thousands(count / 1000), count % 1000),
-    }
-}
-
-/// "1 row", "1,200 rows".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
-}
-
 /// A bar of exactly `width` cells, filled to `share` in eighths of a cell.
 pub fn bar(share: f64, width: usize) -> String {
     const EIGHTHS: [char; 9] = [' ', '▏', '▎', '▍', '▌', '▋', '▊', '▉', '█'];
@@ -50,11 +37,6 @@ mod tests {
     #[test]
     fn a_score_is_perfect_only_without_a_miss() {
         assert_eq!([1.0, 0.99996, 0.0].map(score), ["100.0%", "99.9%", "0.0%"]);
-    }
-
-    #[test]
-    fn counts_are_grouped_in_threes() {
-        assert_eq!([0, 999, 59_002, 1_000_007].map(thousands), ["0", "999", "59,002", "1,000,007"]);
     }
 
     #[test]

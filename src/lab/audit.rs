@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::pipeline::Counted;
 use super::{Lab, Options};
-use crate::model::{LeaveOut, Variant};
+use crate::model::{LeaveOut, Remainder, Variant};
 use crate::progress::{Progress, Stage};
 
 /// A row that a model trained on all the other rows puts in another class.
@@ -12,7 +12,7 @@ use crate::progress::{Progress, Stage};
 pub struct Suspect {
     /// The row's number in [`Rows`](crate::Rows).
     pub row: usize,
-    /// Its class, among the model's.
+    /// Its class, among [`Lab::classes`].
     pub label: usize,
     /// The class that the other rows point to.
     pub suggested: usize,
@@ -39,40 +39,33 @@ impl Lab {
         let source = LeaveOut::new(features, learned, &examples.labels, settings.variant);
         let sample = pipeline.sample(examples)?;
         progress.begin(Stage::Scoring, sample.len())?;
-        let mode = std::env::var("AUD").map_or(0.0, |v| v.parse().unwrap());
-        let mut suspects =
-            sample.leave_out(0..sample.len(), &source, progress, |text, remainder, found| {
-                let scored = model.scored(remainder.score(settings), remainder.length());
-                let Some(suggested) = scored.leader().filter(|_| scored.known) else { return };
-                let probabilities = scored.probabilities();
-                for &position in sample.copies(text) {
-                    let label = examples.labels[position as usize] as usize;
-                    // A class with no other row cannot vouch for this one, or dispute it.
-                    if scored.scores[label].is_finite()
-                        && scored.scores[label] < scored.scores[suggested]
-                    {
-                        let suspect = Suspect {
-                            row: examples.rows[position as usize] as usize,
-                            label,
-                            suggested,
-                            probability: probabilities[suggested],
-                            label_probability: probabilities[label],
-                        };
-                        let gap = scored.scores[suggested] - scored.scores[label];
-                        found.push((
-                            if mode == 0.0 {
-                                scored.scale * gap
-                            } else if mode == 1.0 {
-                                gap
-                            } else {
-                                -probabilities[label]
-                            },
-                            suspect,
-                        ));
-                    }
-                }
-            })?;
+        let judge = |text, remainder: &mut Remainder, found: &mut Vec<(f64, Suspect)>| {
+            let scored = model.scored(remainder.score(settings), remainder.length());
+            let Some(suggested) = scored.leader().filter(|_| scored.known) else { return };
+            let probabilities = scored.probabilities();
+            found.extend(sample.copies(text).iter().filter_map(|&position| {
+                let label = examples.labels[position as usize] as usize;
+                let suspect = Suspect {
+                    row: examples.rows[position as usize] as usize,
+                    label,
+                    suggested,
+                    probability: probabilities[suggested],
+                    label_probability: probabilities[label],
+                };
+                Some((suspicion(&scored.scores, label, suggested)?, suspect))
+            }));
+        };
+        let mut suspects = sample.leave_out(0..sample.len(), &source, progress, judge)?;
         suspects.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.row.cmp(&b.1.row)));
         Ok(suspects.into_iter().map(|(_, suspect)| suspect).collect())
     }
+}
+
+/// How far a row's class is behind the leader, counted more the further down the ranking it is:
+/// a hard row still has its class near the top, and a mislabelled one seldom does.
+fn suspicion(scores: &[f64], label: usize, leader: usize) -> Option<f64> {
+    let gap = scores[leader] - scores[label];
+    let ahead = scores.iter().filter(|&&score| score > scores[label]).count();
+    // A class with no other row can neither vouch for this one nor dispute it.
+    (gap > 0.0 && gap.is_finite()).then(|| gap * (1.0 + ahead as f64).ln())
 }

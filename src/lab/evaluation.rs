@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::metrics::{Bin, ClassScores, Confusion, Scores, Threshold};
+use crate::counting::counted;
 
 /// How rows were held out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,36 +112,20 @@ impl Evaluation {
         let all_zero = test - self.confusion.cells().iter().map(|cell| cell.count).sum::<usize>();
         let together =
             if self.method == Method::TestFile { "" } else { "; copies stay on one side" };
+        let repeat = subject(repeated, "row", ["repeats", "repeat"]);
+        let tested = |count, verb, rest: &str| {
+            (count, format!("{} {rest}", subject(count, "test row", verb)))
+        };
+        let have = ["has", "have"];
+        let lacking = format!("a class that training lacks ({}): counted as wrong", list(&foreign));
         let notices = [
-            (
-                repeated,
-                format!("{} an earlier text{together}", rows(repeated, "repeats", "repeat")),
-            ),
-            (overlap, format!("{} with the training rows", tested(overlap, "overlaps", "overlap"))),
-            (
-                no_known_word,
-                format!(
-                    "{} no known word: scored as the priors' guess",
-                    tested(no_known_word, "has", "have")
-                ),
-            ),
-            (
-                all_zero,
-                format!(
-                    "{} zero in every class: counted as wrong",
-                    tested(all_zero, "scores", "score")
-                ),
-            ),
-            (
-                foreign_rows,
-                format!(
-                    "{} a class that training lacks ({}): counted as wrong",
-                    tested(foreign_rows, "has", "have"),
-                    list(&foreign)
-                ),
-            ),
+            (repeated, format!("{repeat} an earlier text{together}")),
+            tested(overlap, ["overlaps", "overlap"], "with the training rows"),
+            tested(no_known_word, have, "no known word: scored as the priors' guess"),
+            tested(all_zero, ["scores", "score"], "zero in every class: counted as wrong"),
+            tested(foreign_rows, have, &lacking),
             (untested.len(), format!("untested, with no held-out row: {}", list(&untested))),
-            (edited, format!("{} an edited label", tested(edited, "has", "have"))),
+            tested(edited, have, "an edited label"),
         ];
         notices.into_iter().filter(|(count, _)| *count > 0).map(|(_, notice)| notice).collect()
     }
@@ -156,12 +141,9 @@ impl Evaluation {
     }
 }
 
-fn rows(count: usize, one: &str, many: &str) -> String {
-    if count == 1 { format!("1 row {one}") } else { format!("{count} rows {many}") }
-}
-
-fn tested(count: usize, one: &str, many: &str) -> String {
-    rows(count, one, many).replacen(' ', " test ", 1)
+/// "1 row has", "2 rows have".
+fn subject(count: usize, noun: &str, [one, many]: [&str; 2]) -> String {
+    format!("{} {}", counted(count, noun), if count == 1 { one } else { many })
 }
 
 fn list(classes: &[&ClassScores]) -> String {

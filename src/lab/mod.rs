@@ -113,6 +113,11 @@ impl Lab {
         Ok(run.model(&run.plan.all)?)
     }
 
+    /// The classes of any model trained with these options.
+    pub fn classes(&mut self, options: &Options, progress: &Progress) -> Result<Vec<String>> {
+        Ok(self.start(options, progress)?.plan.train.names.classes.clone())
+    }
+
     fn start<'a>(&'a mut self, options: &'a Options, progress: &'a Progress) -> Result<Run<'a>> {
         let rows = &self.rows;
         let columns = rows.data().text_columns();

@@ -135,6 +135,8 @@ impl Rows {
         let parts = [(0..self.data.len()).chain(self.taught_rows()), self.test_rows().chain(0..0)];
         for (path, rows) in paths.iter().zip(parts) {
             write_atomically(path, |file| {
+                // Without a byte-order mark, Excel reads UTF-8 as the local code page.
+                file.write_all("\u{feff}".as_bytes())?;
                 let mut sheet = SheetWriter::new(file);
                 let columns = self.data.text_columns().iter().map(String::as_str);
                 let header = [self.data.label_column()].into_iter().chain(columns);

@@ -339,8 +339,11 @@ fn set_stop_words(settings: &mut Settings, text: &str) -> Result<()> {
         Ok(true) => StopWords::BuiltIn,
         Ok(false) => StopWords::Off,
         Err(_) => {
-            let list = fs::read_to_string(text).context("give on, off or a UTF-8 file of words")?;
-            let words = list.split_whitespace().map(str::to_owned).collect();
+            let bytes = fs::read(text).context("give on, off or a file of words")?;
+            let (list, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+            ensure!(!malformed, "the file is not UTF-8: save it as that");
+            let words = list.split(|c: char| c.is_whitespace() || ",;|،".contains(c));
+            let words = words.filter(|word| !word.is_empty()).map(str::to_owned).collect();
             StopWords::Custom { name: text.to_owned(), words }
         }
     };

@@ -49,7 +49,7 @@ struct Column<const N: usize, Alignment> {
     weights: [f32; N],
     /// `1 + r²`, where r is the log-count ratio.
     squared_scales: [f32; N],
-    alignment: [Alignment; 0],
+    _alignment: [Alignment; 0],
 }
 
 /// Keeps a column of [`BLOCK`] classes from lying across two cache lines.
@@ -121,7 +121,7 @@ impl<'a> Svm<'a> {
                 }
             }
             let squared_scales = array::from_fn(|l| 1.0 + (ratios[l] + size_ratios[l]).powi(2));
-            Column { weights: [0.0; N], squared_scales, alignment: [] }
+            Column { weights: [0.0; N], squared_scales, _alignment: [] }
         };
         features.iter().map(column).collect()
     }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{Learned, Model};
-use crate::corpus::{FeatureKind, Jagged};
+use crate::corpus::{FeatureKind, FeatureSpace, Jagged};
 
 /// How many standard errors the confident order takes off P(class|word).
 const Z: f64 = 3.0;
@@ -123,11 +123,15 @@ impl Lists {
         Self { by_class: Jagged::group(classes, uses), sorted }
     }
 
-    fn sorted(&self, class: usize, rank: Rank) -> &[Listed] {
+    fn sorted(&self, class: usize, rank: Rank, space: &FeatureSpace) -> &[Listed] {
         self.sorted[class][rank as usize].get_or_init(|| {
             let words = self.by_class.get(class).iter();
             let mut ranked: Vec<_> = words.map(|&word| (word.merit(rank), word)).collect();
-            ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.rows.cmp(&a.1.rows)));
+            ranked.sort_unstable_by(|(a_merit, a), (b_merit, b)| {
+                let by_figures = b_merit.total_cmp(a_merit).then(b.rows.cmp(&a.rows));
+                // Ids follow the order of the rows, which should not show.
+                by_figures.then_with(|| space.order(a.feature, b.feature))
+            });
             ranked.into_iter().map(|(_, word)| word).collect()
         })
     }
@@ -144,7 +148,7 @@ impl Model {
             probability: listed.probability(),
             bound: listed.bound(),
         };
-        lists.sorted(class, rank).iter().take(n).map(score).collect()
+        lists.sorted(class, rank, &self.learned.space).iter().take(n).map(score).collect()
     }
 
     /// Everything that is known of a word or phrase, by its id.

@@ -39,3 +39,18 @@ fn the_language_is_found_from_the_training_rows_unless_it_is_named() {
     assert_eq!(train(&mut lab(rows), "language=fr").value("language"), "french");
     assert_eq!(winner(&fit(rows, "stem=on"), "Kindern"), Some("a"));
 }
+
+#[test]
+fn a_stop_word_file_may_be_a_list_or_a_row_in_any_letter_case() {
+    let folder = tempfile::tempdir().unwrap();
+    let utf16 = "\u{feff}red\r\nsky".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [b"red\nsky\n".to_vec(), b"\"Red\",SKY".to_vec(), utf16] {
+        let path = folder.path().join("stop.txt");
+        std::fs::write(&path, bytes).unwrap();
+        let mut options = options("");
+        options.set("stopwords", path.to_str().unwrap()).unwrap();
+        let model =
+            lab("a,red apple\nb,blue sky\n").fit_all(&options, &Default::default()).unwrap();
+        assert_eq!([winner(&model, "red sky"), winner(&model, "red blue")], [None, Some("b")]);
+    }
+}

@@ -32,6 +32,6 @@ fn pairs_are_listed_only_in_scripts_without_spaces() {
     let words = |class| -> Vec<_> {
         model.top_words(class, Rank::Confident, 9).into_iter().map(|w| w.word).collect()
     };
-    assert_eq!(words(0), ["足", "球", "足球"]);
+    assert_eq!(words(0), ["球", "足", "足球"]);
     assert_eq!(words(1), ["green", "tea"]);
 }

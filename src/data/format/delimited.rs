@@ -9,7 +9,7 @@ use super::parser::Parser;
 use super::quotes::Mender;
 use super::row_likeness::RowLikeness;
 use super::{Layout, Reader, Request};
-use crate::data::account::counted;
+use crate::counting::counted;
 use crate::data::feed::Feed;
 use crate::data::rows::{Flaw, Rows, is_blank};
 

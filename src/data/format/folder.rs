@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Layout, Reader, Request, is_binary};
 use crate::Progress;
-use crate::data::account::counted;
+use crate::counting::counted;
 use crate::data::rows::{Flaw, Rows};
 use crate::data::{Input, ReadOptions, feed, limits};
 

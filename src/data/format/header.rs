@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use hashbrown::HashMap;
 
 use super::{Layout, Request};
-use crate::data::account::counted;
+use crate::counting::counted;
 use crate::data::limits;
 use crate::data::names::{self, exact_role, role};
 use crate::data::rows::{Rows, is_blank};
