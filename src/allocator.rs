@@ -18,8 +18,11 @@ static ALLOCATOR: HugePages = HugePages;
 /// Makes glibc give a large block back when it is freed. Left alone, it starts to keep them, which
 /// adds a tenth to the peak.
 pub fn return_large_blocks() {
-    // SAFETY: this only sets a threshold, and is called before there are other threads.
-    unsafe { libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20) };
+    // SAFETY: this only sets thresholds, and is called before there are other threads.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 4 << 20);
+    }
 }
 
 fn advise(block: *mut u8, size: usize) -> *mut u8 {

@@ -21,6 +21,7 @@ pub struct Recipe {
     /// How many times each column counts.
     pub weights: Vec<f32>,
     pub ngrams: usize,
+    pub edges: bool,
     pub pieces: bool,
     pub min_count: u32,
 }
@@ -60,22 +61,17 @@ impl Features {
             .unwrap_or_else(|| vec![0; corpus.spellings.len()]);
         let (dictionary, words) = frequent_terms(terms, &occurrences, recipe.min_count);
 
-        let mut stream = Vec::new();
-        if recipe.ngrams > 1 {
-            for tokens in rows.iter().flat_map(used_cells) {
-                let words = tokens.iter().map(|&token| words[token as usize]);
-                stream.extend(words.filter(|&word| word != REMOVED).chain([UNKNOWN]));
-            }
-        }
-        let learn_phrases =
-            move |words| Phrases::learn(&stream, words, recipe.ngrams, recipe.min_count, progress);
+        let texts = rows.iter().flat_map(used_cells).map(|tokens| {
+            tokens.iter().map(|&token| words[token as usize]).filter(|&word| word != REMOVED)
+        });
+        let learn_phrases = || Phrases::learn(texts, dictionary.len(), recipe, progress);
         let learn_pieces = || {
             let seen = occurrences.iter().enumerate().filter(|&(_, &n)| recipe.pieces && n > 0);
             let seen = seen.filter_map(|(spelling, &n)| Some((terms.kept_word(spelling)?, n)));
             pieces::learn(seen, recipe.min_count)
         };
-        let word_count = dictionary.len();
-        let (phrases, pieces) = rayon::join(move || learn_phrases(word_count), learn_pieces);
+
+        let (phrases, pieces) = rayon::join(learn_phrases, learn_pieces);
         let uses = corpus.spellings.iter().zip(words.iter().copied().zip(occurrences));
         let forms = Forms::new(uses.filter(|&(_, (word, n))| word < UNKNOWN && n > 0));
         let space = FeatureSpace {

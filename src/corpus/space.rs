@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dictionary::{Dictionary, REMOVED};
 use super::forms::Forms;
-use super::phrases::Phrases;
+use super::phrases::{Edge, Phrases};
 use super::pieces::Cutter;
 use super::{Jagged, Recipe};
 use crate::text;
@@ -20,7 +20,7 @@ pub const UNKNOWN: u32 = u32::MAX - 1;
 pub enum FeatureKind {
     /// One word, or its stem.
     Word,
-    /// Neighbouring words.
+    /// Neighbouring words, or a word that opens or closes a text.
     Phrase,
     /// Letters inside a word.
     Piece,
@@ -92,14 +92,20 @@ impl FeatureSpace {
         }
     }
 
-    /// The word features that a word or phrase is made of.
-    pub fn words_of(&self, feature: u32) -> Vec<u32> {
-        self.phrases.words(feature)
+    /// Whether a feature belongs in a list of words. In a script without spaces, a run of
+    /// characters is the nearest thing to one.
+    pub fn is_listed(&self, feature: u32) -> bool {
+        match self.kind(feature) {
+            FeatureKind::Word => true,
+            FeatureKind::Phrase => {
+                self.phrases.edge(feature).is_none() && self.is_unspaced(feature)
+            }
+            FeatureKind::Piece => false,
+        }
     }
 
-    /// Whether a word or phrase is wholly in a script without spaces.
-    pub fn is_unspaced(&self, feature: u32) -> bool {
-        self.words_of(feature).iter().all(|&word| text::is_unspaced(self.terms.get(word)))
+    fn is_unspaced(&self, feature: u32) -> bool {
+        self.phrases.words(feature).iter().all(|&word| text::is_unspaced(self.terms.get(word)))
     }
 
     /// A word or phrase as the model holds it: normalised, and perhaps stemmed.
@@ -107,7 +113,7 @@ impl FeatureSpace {
         self.spell(feature, |word| self.terms.get(word).to_owned())
     }
 
-    /// Words, then phrases, each in the order of their terms.
+    /// Orders listed features: words, then phrases, each by their terms.
     pub fn order(&self, a: u32, b: u32) -> Ordering {
         match [a, b].map(|feature| self.kind(feature) == FeatureKind::Word) {
             [true, true] => self.terms.get(a).cmp(self.terms.get(b)),
@@ -132,9 +138,16 @@ impl FeatureSpace {
     }
 
     /// Joins what `form` gives for each word of a feature, with spaces where its script has them.
+    /// An ellipsis stands for the rest of a text that a word opens or closes.
     pub fn spell(&self, feature: u32, form: impl Fn(u32) -> String) -> String {
         let separator = if self.is_unspaced(feature) { "" } else { " " };
-        self.words_of(feature).into_iter().map(form).collect::<Vec<_>>().join(separator)
+        let words =
+            self.phrases.words(feature).into_iter().map(form).collect::<Vec<_>>().join(separator);
+        match self.phrases.edge(feature) {
+            Some(Edge::First) => format!("{words}…"),
+            Some(Edge::Last) => format!("…{words}"),
+            None => words,
+        }
     }
 
     /// Adds one list to `pieces`: the known pieces of a word, if there is one.
@@ -182,8 +195,8 @@ impl FeatureSpace {
                 words.clear();
                 words.extend(tokens.iter().map(|&token| lexicon.words[token as usize]));
                 add(words);
-                if self.recipe.ngrams > 1 {
-                    self.for_each_length(words, phrases, &mut add);
+                if self.recipe.ngrams > 1 || self.recipe.edges {
+                    self.find_phrases(words, phrases, &mut add);
                 }
                 if self.recipe.pieces {
                     tokens.iter().for_each(|&token| add(lexicon.pieces.get(token as usize)));
@@ -197,8 +210,8 @@ impl FeatureSpace {
         });
     }
 
-    /// Gives `found` the pairs of `words`, then their triples, and so on.
-    fn for_each_length(
+    /// Gives `found` the pairs of `words`, then their triples and so on, and then their edges.
+    fn find_phrases(
         &self,
         words: &mut Vec<u32>,
         phrases: &mut Vec<u32>,
@@ -210,6 +223,11 @@ impl FeatureSpace {
         for length in 2..=self.recipe.ngrams.min(words.len()) {
             phrases.pop();
             self.phrases.extend(phrases, &words[length - 1..]);
+            found(phrases);
+        }
+        if self.recipe.edges {
+            phrases.clear();
+            phrases.extend(self.phrases.edges(words));
             found(phrases);
         }
     }

@@ -13,9 +13,9 @@ use crate::progress::{Cancelled, Progress, Stage};
 const FIRST_ROUND: usize = 300;
 /// Each round doubles the texts and at least halves the field, until this many are left.
 const FINALISTS: usize = 3;
-const TEXTS: std::ops::Range<usize> = 1_000..12_000;
+const TEXTS: std::ops::Range<usize> = 1_000..6_000;
 /// The counts that one entrant may look at over the whole race.
-const BUDGET: usize = 12_000_000;
+const BUDGET: usize = 10_000_000;
 /// An entrant this many standard errors behind the leader is dropped.
 const HOPELESS: f64 = 2.0;
 /// Within this many standard errors, the evidence is level and the simpler entrant wins.

@@ -90,13 +90,13 @@ mod tests {
 
     fn settings() -> impl Strategy<Value = Settings> {
         let variants = [Variant::Multinomial, Variant::Complement, Variant::Bernoulli];
-        (0..3usize, any::<[bool; 4]>(), 1..3usize, 1..3u32, 0.01..3.0).prop_map(
-            move |(variant, [binary, balance, uniform, signs], ngrams, min_count, alpha)| {
+        (0..3usize, any::<[bool; 5]>(), 1..3usize, 1..3u32, 0.01..3.0).prop_map(
+            move |(variant, [binary, balance, uniform, signs, edges], ngrams, min_count, alpha)| {
                 let mut settings = Settings {
                     variant: variants[variant],
                     weighting: if binary { Weighting::Binary } else { Weighting::Counts },
                     prior: if uniform { Prior::Uniform } else { Prior::Learned },
-                    ..Settings { balance, ngrams, min_count, alpha, ..Settings::default() }
+                    ..Settings { balance, ngrams, edges, min_count, alpha, ..Settings::default() }
                 };
                 settings.words.signs = signs;
                 settings

@@ -151,6 +151,8 @@ pub(super) const DEFINITIONS: &[Definition] = &[
         about: "Also counts runs of up to this many words, so that \"not good\" differs from \"good\".",
         scale: Scale::Linear, group: Group::Words, tuned: true, access: number!(ngrams, 1..=5),
     },
+    switch("edges", Group::Words, true, choice!(SWITCH, edges),
+        "Also counts which word opens a text and which closes it, shown as \"first…\" and \"…last\"."),
     switch("pieces", Group::Words, true, choice!(SWITCH, pieces),
         "Also counts runs of letters inside words, which ties misspellings and compounds together."),
     Definition {
@@ -275,6 +277,7 @@ impl Settings {
             (words.stem, "stems"),
             (self.ngrams == 2, "pairs"),
             (self.ngrams > 2, &longer),
+            (self.edges, "edges"),
             (self.pieces, "pieces"),
             (self.balance, "balanced"),
             (true, &alpha),

@@ -40,8 +40,12 @@ pub fn tune(
     let mut stems = textbook.clone();
     stems.words.stem = textbook.words.language.has_stems();
     stems.words.signs = true;
-    let pairs =
-        Settings { ngrams: 2, min_count: if total > MANY_TOKENS { 2 } else { 1 }, ..stems.clone() };
+    let pairs = Settings {
+        ngrams: 2,
+        edges: true,
+        min_count: if total > MANY_TOKENS { 2 } else { 1 },
+        ..stems.clone()
+    };
 
     if textbook.variant == Variant::Nbsvm {
         let pieces = total <= MOST_TOKENS_FOR_PIECES;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::{Recipe, Weighting};
-use crate::text::{Language, StopWords, WordRules};
+use crate::text::WordRules;
 
 /// The kind of model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,6 +38,8 @@ pub struct Settings {
     pub weights: BTreeMap<String, f32>,
     /// The longest run of words that is a feature.
     pub ngrams: usize,
+    /// Whether a text's first and last words are features of their own too.
+    pub edges: bool,
     /// Whether runs of letters inside words are features too.
     pub pieces: bool,
     /// Features seen less often in the training rows are dropped.
@@ -59,16 +61,10 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            words: WordRules {
-                language: Language::default(),
-                stopwords: StopWords::Off,
-                lemmatize: false,
-                stem: false,
-                numbers: true,
-                signs: false,
-            },
+            words: WordRules::default(),
             weights: BTreeMap::new(),
             ngrams: 1,
+            edges: false,
             pieces: false,
             min_count: 1,
             variant: Variant::Multinomial,
@@ -97,6 +93,7 @@ impl Settings {
             words: self.words.clone(),
             weights: columns.iter().map(|column| self.weight(column)).collect(),
             ngrams: self.ngrams,
+            edges: self.edges,
             pieces: self.pieces,
             min_count: self.min_count,
         }

@@ -108,9 +108,7 @@ impl Listed {
 
 impl Lists {
     fn new(Learned { space, counts, .. }: &Learned) -> Self {
-        // Without spaces, a run of characters is the nearest thing to a word.
-        let is_word = |&f: &u32| space.kind(f) == FeatureKind::Word || space.is_unspaced(f);
-        let words: Vec<u32> = (0..space.first_piece()).filter(is_word).collect();
+        let words: Vec<u32> = (0..space.first_piece()).filter(|&f| space.is_listed(f)).collect();
         let uses = words.iter().flat_map(|&feature| {
             let all_rows = counts.rows_with(feature);
             counts

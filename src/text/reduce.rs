@@ -46,6 +46,14 @@ pub struct WordRules {
     pub signs: bool,
 }
 
+impl Default for WordRules {
+    /// Plain words, none removed or changed.
+    fn default() -> Self {
+        let (language, stopwords) = Default::default();
+        Self { language, stopwords, lemmatize: false, stem: false, numbers: true, signs: false }
+    }
+}
+
 type Lemmatizer = fn(&str) -> Cow<'_, str>;
 
 /// Applies [`WordRules`] to one word at a time.

@@ -38,7 +38,8 @@ fn each_word_is_known_unknown_or_removed_and_pairs_bridge_only_the_removed() {
 #[test]
 fn base_plus_contributions_is_the_log_odds_of_the_percentages() {
     let rows = topics(150, 3, 1);
-    let extras = ["plain", "", "weighting=tfidf ngrams=3 pieces=on balance=on", "weighting=binary"];
+    let extras =
+        ["plain", "", "weighting=tfidf ngrams=3 edges=on pieces=on balance=on", "weighting=binary"];
     for variant in ["multinomial", "complement", "bernoulli", "nbsvm"] {
         for extra in extras {
             let model = fit(&rows, &format!("model={variant} {extra}"));
@@ -67,4 +68,14 @@ fn a_held_out_row_gets_the_same_answer_as_a_query() {
             assert_eq!(ranking[0], (answer.predicted.unwrap(), answer.probability));
         }
     }
+}
+
+#[test]
+fn edges_tell_where_a_word_stands() {
+    let model = fit("a,dog bites man\nb,man bites dog\n", "edges=on");
+    let texts: Vec<_> =
+        model.explain(&["Dog and man"]).features.into_iter().map(|e| e.text).collect();
+    assert_eq!(texts, ["Dog", "man", "Dog…", "…man"]);
+    // Each of the two edges is seen once in a and never in b: (2/1)² to 1.
+    assert_close(&[probability(&model, "Dog and man", "a")], &[0.8], 1e-12);
 }

@@ -75,7 +75,8 @@ fn f6_any_cut_or_flipped_bit_is_noticed() {
 
 #[test]
 fn the_loader_never_panics_even_when_the_checksum_fits() {
-    let kinds = ["model=bernoulli alpha=0", "model=nbsvm weighting=tfidf ngrams=2 pieces=on"];
+    let kinds =
+        ["model=bernoulli alpha=0", "model=nbsvm weighting=tfidf ngrams=2 edges=on pieces=on"];
     let models = kinds.map(|settings| saved(&train(&mut lab(CHINA), settings)));
     let edits = prop::collection::vec(
         (any::<prop::sample::Index>(), prop_oneof![0..8u8, any::<u8>()]),
