@@ -136,7 +136,8 @@ impl Batch {
 
 impl Strings {
     fn index(&self) -> Table<Key> {
-        let mut index = Table::with_capacity(self.ends.len());
+        // With room to spare, since more strings may follow.
+        let mut index = Table::with_capacity(self.ends.len() * 4 / 3);
         self.spans().zip(0..).for_each(|(span, id)| index.insert(Key::new(&self.text, span), id));
         index
     }

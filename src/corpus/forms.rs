@@ -28,6 +28,11 @@ impl Forms {
         Self { spellings, uses, by_word: OnceLock::new() }
     }
 
+    /// Each spelling with its word feature, in order of first appearance.
+    pub fn spellings(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.spellings.iter().zip(self.uses.iter().map(|&(word, _)| word))
+    }
+
     /// The lower-case forms of one of `words` words, with their occurrences, commonest first.
     pub fn of(&self, word: u32, words: usize, language: Language) -> Vec<(String, u32)> {
         let by_word = self

@@ -8,6 +8,9 @@ use crate::text::{self, Reducer};
 /// Past this many remembered spellings the reader starts afresh, which keeps its memory flat.
 const MAX_SPELLINGS: usize = 200_000;
 
+/// After this many, more are surely coming, and it pays to take in the known ones wholesale.
+const PRIMING_SPELLINGS: usize = 2_000;
+
 /// Works out each distinct spelling once.
 pub struct Reader<'a> {
     space: &'a FeatureSpace,
@@ -18,6 +21,7 @@ pub struct Reader<'a> {
     cells: Jagged<u32>,
     word: String,
     cutter: Cutter,
+    primed: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -32,13 +36,25 @@ impl<'a> Reader<'a> {
             cells: Jagged::default(),
             word: String::new(),
             cutter: Cutter::default(),
+            primed: false,
         }
+    }
+
+    /// Starts again from the spellings of the training rows, whose features are already known.
+    fn prime(&mut self) {
+        let known = self.space.forms.spellings().take(MAX_SPELLINGS / 2);
+        let (spellings, words): (Vec<_>, _) = known.unzip();
+        self.spellings = Dictionary::of_distinct(spellings.into_iter());
+        (self.lexicon.words, self.primed) = (words, true);
     }
 
     /// Makes `texts` the current row.
     pub fn read(&mut self, texts: &[&str]) {
         if self.spellings.len() > MAX_SPELLINGS {
             *self = Self::new(self.space, self.reducer);
+        }
+        if !self.primed && self.spellings.len() > PRIMING_SPELLINGS && !self.space.recipe.pieces {
+            self.prime();
         }
         self.cells.clear();
         for text in texts {

@@ -104,12 +104,11 @@ impl<K: Key> Table<K> {
 
     #[cold]
     fn grow(&mut self) {
-        // The same seeds keep the keys in order, so that the new slots fill from first to last.
-        let larger = Self { seeds: self.seeds, ..Self::with_capacity(self.len * 3) };
-        let old = std::mem::replace(self, larger);
-        for (key, mark) in old.slots.into_iter().filter(|&(_, mark)| mark != 0) {
-            self.insert(key, mark - 1);
-        }
+        let mut old = std::mem::replace(self, Self::with_capacity(self.len * 3)).slots;
+        old.retain(|&(_, mark)| mark != 0);
+        // The first keys must again be first to their homes.
+        old.sort_unstable_by_key(|&(_, mark)| mark);
+        old.into_iter().for_each(|(key, mark)| self.insert(key, mark - 1));
     }
 }
 

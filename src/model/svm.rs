@@ -91,15 +91,9 @@ impl<'a> Svm<'a> {
         let base =
             |(&bias, &rows): (&f32, &u32)| if rows > 0 { bias.into() } else { f64::NEG_INFINITY };
         let weights = blocks.iter().flat_map(|block| &block.weights);
-        Ok(Linear {
-            base: biases.zip(&counts.sizes.rows).map(base).collect(),
-            class_parts: vec![0.0; classes],
-            feature_parts: vec![0.0; features],
-            corrections: Jagged::group(
-                features,
-                weights.map(|&(f, class, w)| (f, (class, w.into()))),
-            ),
-        })
+        let weights = weights.map(|&(feature, class, weight)| (feature, (class, weight.into())));
+        let base = biases.zip(&counts.sizes.rows).map(base).collect();
+        Ok(Linear::new(base, Jagged::group(features, weights)))
     }
 
     /// Zero weights, and scales from how many rows hold each feature in and out of each class.

@@ -79,3 +79,14 @@ fn edges_tell_where_a_word_stands() {
     // Each of the two edges is seen once in a and never in b: (2/1)² to 1.
     assert_close(&[probability(&model, "Dog and man", "a")], &[0.8], 1e-12);
 }
+
+#[test]
+fn a_predictor_that_has_met_many_words_answers_as_a_new_one_does() {
+    let model = fit(&topics(60, 3, 3).replace("w1", "W1"), "stem=on ngrams=2");
+    let mut predictor = model.predictor();
+    for strangers in [0, 3_000, 0, 250_000, 0, 3_000, 0] {
+        let text: String = (0..strangers).map(|n| format!("u{n} ")).collect();
+        let text = text + "w1x3 V1X3 W1x4 w2x0s";
+        assert_eq!(predictor.predict(&[&text]), model.predict(&text));
+    }
+}
