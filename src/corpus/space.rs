@@ -57,7 +57,8 @@ pub struct FeatureSpace {
 struct Tally {
     /// By feature; all zero between texts.
     sums: Vec<f32>,
-    order: Vec<u32>,
+    /// Every occurrence of a feature.
+    found: Vec<u32>,
     words: Vec<u32>,
     phrases: Vec<u32>,
 }
@@ -175,60 +176,55 @@ impl FeatureSpace {
         lexicon: &Lexicon,
         vector: &mut Vec<Entry>,
     ) {
-        TALLY.with_borrow_mut(|Tally { sums, order, words, phrases }| {
+        TALLY.with_borrow_mut(|Tally { sums, found, words, phrases }| {
             // The spare sum at the end takes whatever is unknown.
             let spare = self.len();
             sums.resize(sums.len().max(spare + 1), 0.0);
             let sums = &mut sums[..=spare];
-            sums[spare] = 1.0;
-            let mut found = 0;
+            found.clear();
             for (tokens, weight) in cells.filter(|&(_, weight)| weight > 0.0) {
-                let mut add = |features: &[u32]| {
-                    order.resize(order.len().max(found + features.len()), 0);
-                    for &feature in features {
-                        let sum = &mut sums[spare.min(feature as usize)];
-                        order[found] = feature;
-                        found += usize::from(sum.to_bits() == 0);
-                        *sum += weight;
-                    }
-                };
-                words.clear();
-                words.extend(tokens.iter().map(|&token| lexicon.words[token as usize]));
-                add(words);
+                let start = found.len();
+                found.extend(tokens.iter().map(|&token| lexicon.words[token as usize]));
                 if self.recipe.ngrams > 1 || self.recipe.edges {
-                    self.find_phrases(words, phrases, &mut add);
+                    // A removed word leaves no gap; an unknown one does.
+                    words.clear();
+                    words.extend(found[start..].iter().filter(|&&word| word != REMOVED));
+                    self.find_phrases(words, phrases, found);
                 }
                 if self.recipe.pieces {
-                    tokens.iter().for_each(|&token| add(lexicon.pieces.get(token as usize)));
+                    tokens
+                        .iter()
+                        .for_each(|&token| found.extend(lexicon.pieces.get(token as usize)));
                 }
+                found[start..].iter().for_each(|&f| sums[spare.min(f as usize)] += weight);
             }
             sums[spare] = 0.0;
-            vector.extend(order[..found].iter().map(|&feature| Entry {
+            // A feature's first occurrence takes its whole sum, and the others are closed up.
+            let start = vector.len();
+            vector.extend(found.iter().map(|&feature| Entry {
                 feature,
-                value: std::mem::take(&mut sums[feature as usize]),
+                value: std::mem::take(&mut sums[spare.min(feature as usize)]),
             }));
+            let (entries, mut kept) = (&mut vector[start..], 0);
+            for at in 0..entries.len() {
+                let entry = entries[at];
+                entries[kept] = entry;
+                kept += usize::from(entry.value.to_bits() != 0);
+            }
+            vector.truncate(start + kept);
         });
     }
 
-    /// Gives `found` the pairs of `words`, then their triples and so on, and then their edges.
-    fn find_phrases(
-        &self,
-        words: &mut Vec<u32>,
-        phrases: &mut Vec<u32>,
-        mut found: impl FnMut(&[u32]),
-    ) {
-        // A removed word leaves no gap; an unknown one does.
-        words.retain(|&word| word != REMOVED);
-        phrases.clone_from(words);
+    /// Appends to `found` the pairs of `words`, then their triples and so on, then their edges.
+    fn find_phrases(&self, words: &[u32], phrases: &mut Vec<u32>, found: &mut Vec<u32>) {
+        words.clone_into(phrases);
         for length in 2..=self.recipe.ngrams.min(words.len()) {
             phrases.pop();
             self.phrases.extend(phrases, &words[length - 1..]);
-            found(phrases);
+            found.extend_from_slice(phrases);
         }
         if self.recipe.edges {
-            phrases.clear();
-            phrases.extend(self.phrases.edges(words));
-            found(phrases);
+            found.extend(self.phrases.edges(words));
         }
     }
 

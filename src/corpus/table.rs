@@ -7,8 +7,8 @@ use std::hash::BuildHasher;
 
 use hashbrown::DefaultHashBuilder;
 
-/// How many keys are looked up together.
-pub const BATCH: usize = 128;
+/// How many keys are looked up together: one for each bit of a mask.
+pub const BATCH: usize = 64;
 
 pub trait Key: Copy + Default + Eq {
     fn halves(self) -> (u64, u64);
@@ -66,14 +66,17 @@ impl<K: Key> Table<K> {
         keys: I,
         ids: &mut [u32],
     ) -> impl Iterator<Item = usize> + use<K, I> {
-        let (mut misses, mut missed) = ([0u8; BATCH], 0);
+        let mut misses = 0u64;
         for (at, (key, id)) in keys.zip(ids).enumerate() {
             let (held, mark) = self.slots[self.home(key)];
             *id = mark.wrapping_sub(1);
-            misses[missed % BATCH] = at as u8;
-            missed += usize::from((held != key) | (mark == 0) | !key.is_whole());
+            misses |= u64::from((held != key) | (mark == 0) | !key.is_whole()) << at;
         }
-        misses.into_iter().take(missed).map(usize::from)
+        std::iter::from_fn(move || {
+            let at = (misses != 0).then_some(misses.trailing_zeros() as usize);
+            misses &= misses.wrapping_sub(1);
+            at
+        })
     }
 
     /// The id of a key. Unless the key is whole, `confirm` must agree to it.

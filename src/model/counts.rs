@@ -50,14 +50,16 @@ impl Counts {
             for &row in by_class.get(class) {
                 progress.check()?;
                 weigher.weigh_into(features.matrix.get(row as usize), &mut vector);
-                // Every feature is written down, but only a new one is kept: no branch to mispredict.
+                // Two loops, so that the first can wait for many sums at once.
                 seen.resize(seen.len().max(found + vector.len()), 0);
                 for entry in &vector {
                     let (rows, mass) = &mut sums[entry.feature as usize];
-                    seen[found] = entry.feature;
-                    found += usize::from(*rows == 0);
                     *rows += 1;
                     *mass += f64::from(entry.value);
+                }
+                for entry in &vector {
+                    seen[found] = entry.feature;
+                    found += usize::from(sums[entry.feature as usize].0 == 1);
                 }
             }
             seen.truncate(found);
