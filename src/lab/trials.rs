@@ -118,7 +118,10 @@ impl Job<'_> {
         let mut runs = longest.unwrap_or_default().windows(FRAGMENTS[turn % FRAGMENTS.len()]);
         let mut fragment = Vec::new();
         if runs.len() > 1 {
-            let run = runs.nth(position % runs.len()).map(|run| (run, 1.0));
+            // Some queries are keywords, and some the start of a text that is still being typed.
+            let opening = (turn / FRAGMENTS.len()).is_multiple_of(3);
+            let run =
+                runs.nth(if opening { 0 } else { position % runs.len() }).map(|run| (run, 1.0));
             features.space.vectorise(run.into_iter(), &features.lexicon, &mut fragment);
         }
         [trial(features.matrix.get(position), 1.0), trial(&fragment, FRAGMENT_WEIGHT)]

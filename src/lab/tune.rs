@@ -13,6 +13,8 @@ const ALPHAS: [f64; LANES] = [1.0, 0.3, 0.1, 0.03, 3.0, 0.01, 0.003, 0.001];
 const MANY_TOKENS: usize = 1_000_000;
 /// Past this many words, pieces are several times the work for next to no gain.
 const MOST_TOKENS_FOR_PIECES: usize = 2_000_000;
+/// In words. The edges of longer texts say little, and nothing of the edges of a typed query.
+const SHORT_TEXT: usize = 40;
 /// Balancing is only tried where one class has this many times the words of another.
 const UNEVEN: f64 = 1.2;
 /// Smooths the SVM's log-count ratios.
@@ -40,9 +42,10 @@ pub fn tune(
     let mut stems = textbook.clone();
     stems.words.stem = textbook.words.language.has_stems();
     stems.words.signs = true;
+    let edges = total <= SHORT_TEXT * examples.rows.len();
     let pairs = Settings {
         ngrams: 2,
-        edges: true,
+        edges,
         min_count: if total > MANY_TOKENS { 2 } else { 1 },
         ..stems.clone()
     };

@@ -36,7 +36,7 @@ pub struct LeaveOut<'a> {
     spectra: Vec<Vec<(u32, u32)>>,
 }
 
-/// A feature of the rows left out, and where its remaining counts are.
+/// A feature of the rows left out or of the text, and where its remaining counts are.
 struct Slot {
     feature: u32,
     counts: Range<usize>,
@@ -108,8 +108,8 @@ impl Remainder<'_> {
             learned.weigher.weigh_into(raw, &mut weighed);
             self.sizes.rows[class as usize] -= 1;
             for (raw, entry) in raw.iter().zip(&weighed) {
-                let known = if turn == 0 { None } else { self.find_slot(entry.feature) };
-                let at = known.unwrap_or_else(|| self.add_slot(entry.feature));
+                let at =
+                    if turn == 0 { self.add_slot(entry.feature) } else { self.slot(entry.feature) };
                 self.subtract(at, class, raw.value, entry.value);
             }
         }
@@ -118,10 +118,10 @@ impl Remainder<'_> {
         self.set_vector(features.matrix.get(rows[0] as usize).iter().copied().zip(0..));
     }
 
-    fn find_slot(&mut self, feature: u32) -> Option<usize> {
+    fn slot(&mut self, feature: u32) -> usize {
         let unlisted = self.slots.iter().map(|slot| slot.feature).zip(0..).skip(self.slot_of.len());
         self.slot_of.extend(unlisted);
-        self.slot_of.get(&feature).copied()
+        self.slot_of.get(&feature).copied().unwrap_or_else(|| self.add_slot(feature))
     }
 
     fn add_slot(&mut self, feature: u32) -> usize {
@@ -163,10 +163,10 @@ impl Remainder<'_> {
         self.sizes.mass.iter_mut().filter(|mass| **mass < 1e-6).for_each(|mass| *mass = 0.0);
     }
 
-    /// Makes these feature counts the text to score. They must be features of the rows left out.
+    /// Makes these feature counts the text to score.
     pub fn set_text(&mut self, counts: &[Entry]) {
-        let place = |&entry: &Entry| Some((entry, self.find_slot(entry.feature)?));
-        let placed: Vec<_> = counts.iter().filter_map(place).collect();
+        let placed: Vec<_> =
+            counts.iter().map(|&entry| (entry, self.slot(entry.feature))).collect();
         self.set_vector(placed.into_iter());
     }
 
