@@ -14,7 +14,7 @@ use crate::model::{
 };
 use crate::progress::{Cancelled, Progress, Stage};
 
-/// Calibration has four numbers to fit, so a few thousand texts are plenty.
+/// Calibration has five numbers to fit, so a few thousand texts are plenty.
 const TEXTS: std::ops::Range<usize> = 500..3_000;
 const BUDGET: usize = 3_000_000;
 /// The lengths of the short runs, in words, taken in turn.

@@ -4,19 +4,19 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-const TERMS: usize = 4;
+const TERMS: usize = 5;
 const MAX_STEPS: usize = 25;
 /// Pulls every coefficient towards its starting value as hard as about one row would.
 const RIDGE: f64 = 1.0;
 /// Above -1, a wider lead always gives a higher percentage.
 const MIN_LEAD_POWER: f64 = -0.8;
 
-/// The factor is `exp(a + b·L + c·L² + d·M)`, where L is the log of the number of features in the
-/// text, and M the log of the leader's margin over the runner-up.
+/// The factor is `exp(a + b·L + c·L² + d·(1 - L)·M + e·L·M)`. L is the log of the number of features
+/// in the text, scaled to run from 0 to 1, and M the log of the leader's margin over the runner-up.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Calibration {
     coefficients: [f64; TERMS],
-    typical_length: f64,
+
     /// The curve is held level past the longest text that it was fitted on.
     longest: f64,
     typical_lead: f64,
@@ -68,11 +68,10 @@ impl Calibration {
             Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
         };
         let typical_lead = median(|trial| trial.lead)?;
-        let start = [(2.0 / typical_lead).ln(), 0.0, 0.0, 0.0];
+        let start = [(2.0 / typical_lead).ln(), 0.0, 0.0, 0.0, 0.0];
         let mut best = Self {
             coefficients: start,
-            typical_length: median(|trial| trial.length as f64)?,
-            longest: trials.iter().map(|trial| trial.length).max()? as f64,
+            longest: trials.iter().map(|trial| trial.length).max()?.max(2) as f64,
             typical_lead,
         };
         let mut slope = best.slope(trials, start);
@@ -86,7 +85,7 @@ impl Calibration {
             }
             let mut next = best.clone();
             next.coefficients.iter_mut().zip(step).for_each(|(c, step)| *c -= stride * step);
-            next.coefficients[3] = next.coefficients[3].max(MIN_LEAD_POWER);
+            next.coefficients[3..].iter_mut().for_each(|power| *power = power.max(MIN_LEAD_POWER));
             let next_slope = next.slope(trials, start);
             if next_slope.loss < slope.loss {
                 (best, slope, stride) = (next, next_slope, 1.0);
@@ -103,8 +102,11 @@ impl Calibration {
     }
 
     fn terms(&self, length: usize, lead: f64) -> [f64; TERMS] {
-        let length = ((length as f64).min(self.longest) / self.typical_length).ln();
-        [1.0, length, length * length, (0.25 + lead / self.typical_lead).ln()]
+        let length = (length as f64).clamp(1.0, self.longest).log(self.longest);
+        let lead = (0.03 + lead / self.typical_lead).ln();
+        // Centred and stretched, so that the ridge holds each term about as hard.
+        let spread = 4.0 * length - 2.0;
+        [1.0, spread, spread * spread, (1.0 - length) * lead, length * lead]
     }
 
     fn scale_at(&self, terms: [f64; TERMS]) -> f64 {
