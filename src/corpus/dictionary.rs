@@ -1,5 +1,6 @@
 //! Strings numbered in order of arrival. Every word of every row is looked up here.
 
+use std::cmp::Reverse;
 use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
@@ -254,6 +255,14 @@ impl Dictionary {
             .map(|id| id.unwrap_or(REMOVED))
             .collect();
         Mapped { dictionary, ids }
+    }
+
+    /// A copy sorted by falling `frequency` and then by the strings, with each string's old id.
+    pub fn sorted(&self, frequency: impl Fn(u32) -> u32) -> (Self, Vec<u32>) {
+        let key = |id| (Reverse(frequency(id)), self.get(id), id);
+        let mut keys: Vec<_> = (0..self.len() as u32).map(key).collect();
+        keys.par_sort_unstable();
+        (Self::of_distinct(keys.iter().map(|key| key.1)), keys.iter().map(|key| key.2).collect())
     }
 
     /// Frees the memory that only look-ups need.

@@ -28,9 +28,17 @@ impl Forms {
         Self { spellings, uses, by_word: OnceLock::new() }
     }
 
-    /// Each spelling with its word feature, in order of first appearance.
+    /// Each spelling with its word feature, the commonest mostly first.
     pub fn spellings(&self) -> impl Iterator<Item = (&str, u32)> {
         self.spellings.iter().zip(self.uses.iter().map(|&(word, _)| word))
+    }
+
+    /// A sorted copy, given each word's new id.
+    pub fn sorted(&self, new_ids: &[u32]) -> Self {
+        let (spellings, order) = self.spellings.sorted(|spelling| self.uses[spelling as usize].1);
+        let uses = order.iter().map(|&spelling| self.uses[spelling as usize]);
+        let uses = uses.map(|(word, count)| (new_ids[word as usize], count)).collect();
+        Self { spellings, uses, by_word: OnceLock::new() }
     }
 
     /// The lower-case forms of one of `words` words, with their occurrences, commonest first.

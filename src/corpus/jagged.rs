@@ -62,6 +62,16 @@ impl<T> Jagged<T> {
 }
 
 impl<T: Copy + Default> Jagged<T> {
+    /// A copy with these lists, in this order.
+    pub fn reordered(&self, lists: &[u32]) -> Self {
+        let mut copy = Self::with_capacity(self.items.len());
+        for &list in lists {
+            copy.items.extend_from_slice(self.get(list as usize));
+            copy.close();
+        }
+        copy
+    }
+
     /// Sorts `(list, item)` pairs into `lists` lists, keeping their order within each.
     pub fn group(lists: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
         // Shifted by one, so that each cursor ends up as the start of the next list.

@@ -135,6 +135,30 @@ impl Phrases {
         self.parts[(phrase - self.words) as usize]
     }
 
+    /// A copy sorted by length and then by parts, given each word's new id, with each phrase's old id.
+    pub fn sorted(&self, mut new_ids: Vec<u32>) -> (Self, Vec<u32>) {
+        let (mut sorted, mut order) = (Self { words: self.words, ..Self::default() }, Vec::new());
+        new_ids.resize(new_ids.len() + self.len(), UNKNOWN);
+        let mut waiting: Vec<u32> = (self.words..new_ids.len() as u32).collect();
+        while !waiting.is_empty() {
+            // A phrase can be placed once the one that it extends has been.
+            let ready = waiting.extract_if(.., |id| new_ids[self.parts(*id).0 as usize] != UNKNOWN);
+            let renumber = |id| {
+                let (start, last) = self.parts(id);
+                let last = if last < self.words { new_ids[last as usize] } else { last };
+                ((new_ids[start as usize], last), id)
+            };
+            let mut ready: Vec<_> = ready.map(renumber).collect();
+            ready.par_sort_unstable();
+            for (parts, id) in ready {
+                new_ids[id as usize] = self.words + sorted.len() as u32;
+                sorted.parts.push(parts);
+                order.push(id);
+            }
+        }
+        (sorted, order)
+    }
+
     /// The words of a phrase, in order; a word gives itself.
     pub fn words(&self, mut feature: u32) -> Vec<u32> {
         let mut words = Vec::new();

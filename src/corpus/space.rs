@@ -228,6 +228,20 @@ impl FeatureSpace {
         }
     }
 
+    /// A copy in which ids no longer follow the rows, and each feature's old id. In their first
+    /// order, the words would spell out the first rows to anyone who read them.
+    pub fn sorted(&self, frequency: impl Fn(u32) -> u32) -> (Self, Vec<u32>) {
+        let (terms, mut order) = self.terms.sorted(&frequency);
+        let mut new_ids = vec![0; order.len()];
+        order.iter().zip(0..).for_each(|(&old, new)| new_ids[old as usize] = new);
+        let forms = self.forms.sorted(&new_ids);
+        let (phrases, phrase_order) = self.phrases.sorted(new_ids);
+        let first = self.first_piece();
+        let (pieces, piece_order) = self.pieces.sorted(|piece| frequency(first + piece));
+        order.extend(phrase_order.into_iter().chain(piece_order.iter().map(|piece| first + piece)));
+        (Self { recipe: self.recipe.clone(), terms, forms, phrases, pieces }, order)
+    }
+
     /// Whether a value read from a file can be indexed safely.
     pub fn is_sound(&self) -> bool {
         self.terms.is_sound()

@@ -17,7 +17,7 @@ const MAGIC: &[u8; 10] = b"\x89bayeslens";
 const VERSION: u16 = 1;
 const DAMAGED: &str = "the model is damaged or cut short: train it again";
 
-/// A model as it is saved. It holds counts and scores, never the text of a row.
+/// A model as it is saved. It holds words, counts and scores, never the text of a row.
 #[derive(Clone, Debug)]
 pub struct ModelFile {
     /// The classifier.
@@ -31,7 +31,8 @@ pub struct ModelFile {
 impl ModelFile {
     /// Writes the file whole or not at all: a failure leaves any older file as it was.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let contents = postcard::to_stdvec(&(self.model.stored(), &self.evaluation, &self.source))?;
+        let contents =
+            postcard::to_stdvec(&(Stored::new(&self.model), &self.evaluation, &self.source))?;
         let checksum = crc32fast::hash(&contents);
         write_atomically(path, |file| {
             let parts = [&MAGIC[..], &VERSION.to_le_bytes(), &checksum.to_le_bytes(), &contents];

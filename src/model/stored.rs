@@ -5,43 +5,61 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Calibration, Counts, Learned, Linear, Model, Names, Settings, Variant};
-use crate::corpus::{FeatureSpace, Weigher};
+use crate::corpus::{FeatureSpace, Jagged, Weigher};
 
-/// A model as read from a file, not yet trusted. The fields follow [`Model::stored`].
-#[derive(Deserialize)]
+/// An SVM's bias by class, and its `(class, weight)` pairs by feature.
+type Fitted = (Vec<f64>, Jagged<(u32, f64)>);
+
+/// A model as it is in a file, where nothing is trusted.
+#[derive(Serialize, Deserialize)]
 pub struct Stored {
     names: Names,
     settings: Settings,
     space: FeatureSpace,
     counts: Counts,
-    fitted: Option<Linear>,
+    fitted: Option<Fitted>,
     calibration: Option<Calibration>,
 }
 
-impl Model {
-    /// What [`Stored`] reads back.
-    pub(crate) fn stored(&self) -> impl Serialize {
-        let Model { names, settings, learned, weights, calibration, .. } = self;
-        let fitted = (settings.variant == Variant::Nbsvm).then_some(&weights.linear);
-        (names, settings, &learned.space, &learned.counts, fitted, calibration)
-    }
-}
-
 impl Stored {
+    pub fn new(model: &Model) -> Self {
+        let Learned { space, counts, .. } = &*model.learned;
+        let (space, order) = space.sorted(|feature| counts.rows_with(feature));
+        let linear = &model.weights.linear;
+        Self {
+            names: (*model.names).clone(),
+            settings: model.settings.clone(),
+            space,
+            counts: Counts {
+                sizes: counts.sizes.clone(),
+                features: counts.features.reordered(&order),
+            },
+            fitted: (model.settings.variant == Variant::Nbsvm)
+                .then(|| (linear.base.clone(), linear.corrections.reordered(&order))),
+            calibration: model.calibration.clone(),
+        }
+    }
+
     /// None if the parts do not fit together.
     pub fn into_model(self) -> Option<Model> {
         let Self { names, settings, space, counts, fitted, calibration } = self;
         let (classes, features) = (names.classes.len(), space.len());
+        let fits = |(biases, weights): &Fitted| {
+            weights.is_sound()
+                && (biases.len(), weights.len()) == (classes, features)
+                && weights.items.iter().all(|&(class, _)| (class as usize) < classes)
+        };
         let sound = classes > 0
             && space.is_sound()
             && *space.recipe() == settings.recipe(&names.columns)
             && counts.is_sound(classes, features)
-            && fitted.as_ref().is_none_or(|linear| linear.is_sound(classes, features));
+            && fitted.as_ref().is_none_or(fits);
         sound.then(|| {
             let rows = counts.sizes.rows.iter().map(|&rows| rows as usize).sum();
             let rows_with = || (0..features as u32).map(|feature| counts.rows_with(feature));
             let weigher = Weigher::new(settings.effective_weighting(), &space, rows, rows_with);
             let learned = Learned::new(Arc::new(space), weigher, counts);
+            let fitted = fitted.map(|(biases, weights)| Linear::new(biases, weights));
             Model::new(Arc::new(names), settings, Arc::new(learned), fitted).calibrated(calibration)
         })
     }

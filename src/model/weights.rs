@@ -2,8 +2,6 @@
 
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize};
-
 use super::counts::Counts;
 use super::formula::{Formula, prior_terms};
 use super::{Settings, Variant};
@@ -13,15 +11,14 @@ use crate::corpus::{Entry, Jagged};
 const ZERO_TOLERANCE: f64 = 1e-9;
 
 /// A linear function from feature values to class scores.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub struct Linear {
     pub base: Vec<f64>,
     class_parts: Vec<f64>,
     feature_parts: Vec<f64>,
     /// By feature: `(class, weight)`.
-    corrections: Jagged<(u32, f64)>,
+    pub corrections: Jagged<(u32, f64)>,
     /// The same as a full table, where that is hardly larger: with few classes it is much faster.
-    #[serde(skip)]
     full: OnceLock<Option<Vec<f64>>>,
 }
 
@@ -96,14 +93,6 @@ impl Linear {
         let mut terms = vec![self.shared(vector); self.base.len()];
         self.add_terms(vector, &mut terms);
         terms
-    }
-
-    /// Whether a value read from a file can be indexed safely.
-    pub fn is_sound(&self, classes: usize, features: usize) -> bool {
-        (self.base.len(), self.class_parts.len()) == (classes, classes)
-            && self.corrections.is_sound()
-            && (self.feature_parts.len(), self.corrections.len()) == (features, features)
-            && self.corrections.items.iter().all(|&(class, _)| (class as usize) < classes)
     }
 }
 

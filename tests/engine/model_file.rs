@@ -30,7 +30,7 @@ fn every_kind_of_model_opens_as_it_was_saved_and_saves_the_same_bytes_each_time(
         "plain alpha=0",
         "model=bernoulli",
         "model=nbsvm",
-        "weighting=tfidf ngrams=3 pieces=on",
+        "weighting=tfidf ngrams=3 edges=on pieces=on",
     ];
     for settings in kinds {
         let trained = train(&mut lab(&rows), settings);
@@ -38,12 +38,14 @@ fn every_kind_of_model_opens_as_it_was_saved_and_saves_the_same_bytes_each_time(
         assert_eq!(bytes, saved(&train(&mut lab(&rows), settings)));
         let opened = ModelFile::from_bytes(&bytes).unwrap();
         assert_eq!(opened.evaluation, trained.evaluation);
-        assert_eq!(
-            opened.model.top_words(1, Rank::Confident, 9),
-            trained.model.top_words(1, Rank::Confident, 9)
-        );
+        let [after, before] = [&opened.model, &trained.model].map(|model| {
+            let words = model.top_words(1, Rank::Confident, 99).into_iter();
+            words.map(|word| (word.word, word.rows, word.bound)).collect::<Vec<_>>()
+        });
+        assert_eq!(after, before);
         for query in rows.lines().take(10) {
-            assert_eq!(opened.model.predict(query), trained.model.predict(query));
+            let [after, before] = [&opened.model, &trained.model].map(|m| probabilities(m, query));
+            assert_close(&after, &before, 1e-12);
         }
     }
 }
@@ -54,6 +56,32 @@ fn a_model_holds_no_word_of_a_test_file() {
         train(&mut lab_of("label,text", "a,red\nb,blue\n", Some("a,red secret\n")), "pieces=on");
     let bytes = String::from_utf8_lossy(&saved(&trained)).into_owned();
     assert!(bytes.contains("blue") && !bytes.contains("sec"));
+}
+
+#[test]
+fn the_order_of_a_models_words_tells_nothing_of_the_rows() {
+    let bytes = |rows| saved(&train(&mut lab(rows), ""));
+    assert_eq!(
+        bytes("a,my secret plan\nb,我喜欢足球\n"),
+        bytes("a,plan my secret\nb,足欢球我喜\n")
+    );
+}
+
+/// These files stay as they are: every later release must open them and give these answers.
+#[test]
+fn models_in_format_1_still_give_their_answers() {
+    let open = |bytes: &[u8]| ModelFile::from_bytes(bytes).unwrap();
+    let plain = open(include_bytes!("../fixtures/format-1-plain.model"));
+    let (spam, ham) = (0.4 * 4.0 * 3.0 / (34.0 * 34.0), 0.6 * 2.0 / (42.0 * 42.0));
+    assert_close(&[probability(&plain.model, "free money", "spam")], &[spam / (spam + ham)], 1e-12);
+    assert_eq!(plain.evaluation.scores.accuracy, 0.8);
+
+    // These use every optional part, and their answers were recorded when they were saved.
+    let query = "Winning the free prizes at meetings!";
+    let complement = open(include_bytes!("../fixtures/format-1-complement.model"));
+    let nbsvm = open(include_bytes!("../fixtures/format-1-nbsvm.model"));
+    let found = [complement, nbsvm].map(|file| probability(&file.model, query, "spam"));
+    assert_close(&found, &[0.716289, 0.764715], 1e-6);
 }
 
 #[test]
