@@ -10,8 +10,11 @@ mod display;
 #[path = "../src/tui/mod.rs"]
 mod tui;
 
+use std::sync::Arc;
+use std::thread;
+
 use bayeslens::data::{Columns, Dataset, Input};
-use bayeslens::{Options, Progress};
+use bayeslens::{Lab, Options, Progress};
 use criterion::{Criterion, criterion_group, criterion_main};
 
 use tui::driver::Driver;
@@ -28,15 +31,26 @@ fn keystroke(criterion: &mut Criterion) {
     driver.type_text(&words.take(QUERY_WORDS).collect::<Vec<_>>().join(" "));
 
     for (view, keys) in [("classify", ""), ("explain", "Tab"), ("lab", "Shift-Tab Shift-Tab")] {
-        driver.press(keys);
-        let mut group = criterion.benchmark_group(view);
-        group.bench_function("redraw", |bencher| bencher.iter(|| driver.draw().area));
-        // Cutting the last word and putting it back changes the answer on every key.
-        let mut keys = ["Ctrl-W", "Ctrl-Y"].into_iter().cycle();
-        group.bench_function("keystroke", |bencher| {
-            bencher.iter(|| _ = driver.press(keys.next().unwrap()));
-        });
+        time(criterion, view, driver.press(keys));
     }
+
+    let (data, progress) = (Arc::new(data), Progress::new());
+    let train = || Lab::new(Arc::clone(&data), None).train(&Options::default(), &progress);
+    thread::scope(|scope| {
+        scope.spawn(|| while train().is_ok() {});
+        time(criterion, "classify while training", driver.press("Tab"));
+        progress.cancel();
+    });
+}
+
+fn time(criterion: &mut Criterion, view: &str, driver: &mut Driver) {
+    let mut group = criterion.benchmark_group(view);
+    group.bench_function("redraw", |bencher| bencher.iter(|| driver.draw().area));
+    // Cutting the last word and putting it back changes the answer on every key.
+    let mut keys = ["Ctrl-W", "Ctrl-Y"].into_iter().cycle();
+    group.bench_function("keystroke", |bencher| {
+        bencher.iter(|| _ = driver.press(keys.next().unwrap()));
+    });
 }
 
 criterion_group!(benches, keystroke);

@@ -6,10 +6,10 @@ use std::thread;
 use std::time::Duration;
 
 use bayeslens::Progress;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Work that ends sooner shows no bar.
-const PATIENCE: Duration = Duration::from_millis(300);
+pub const PATIENCE: Duration = Duration::from_millis(300);
 const TICK: Duration = Duration::from_millis(80);
 const STEPS: u64 = 1000;
 
@@ -24,6 +24,14 @@ pub fn watch<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
         scope.spawn(move || show(progress, &ended));
         work()
     })
+}
+
+/// Counts rows as they go by, when their total is unknown and the answers are not on the screen.
+pub fn row_counter() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {human_pos} rows {elapsed}");
+    let bar =
+        if io::stdout().is_terminal() { ProgressBar::hidden() } else { ProgressBar::no_length() };
+    bar.with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear)
 }
 
 fn show(progress: &Progress, ended: &Receiver<()>) {

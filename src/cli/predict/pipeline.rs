@@ -11,6 +11,7 @@ use anyhow::{Result, anyhow};
 use bayeslens::data::{Batch, RowStream};
 
 use super::answers::Answers;
+use crate::cli::progress::{PATIENCE, row_counter};
 use crate::cli::report::print;
 
 /// With thousands of classes a batch's answers dwarf it, so they are passed on in parts.
@@ -20,6 +21,7 @@ const QUEUE: usize = 4;
 
 struct Part {
     bytes: Vec<u8>,
+    rows: usize,
     ends_batch: bool,
 }
 
@@ -45,9 +47,14 @@ pub fn run(mut stream: RowStream, answers: &Answers) -> Result<Vec<String>> {
         Ok(stream.notices())
     })?;
 
-    let mut turn = 0;
-    while let Ok(Part { bytes, ends_batch }) = workers[turn].1.recv() {
+    let (counter, mut answered, mut turn) = (row_counter(), 0, 0);
+    while let Ok(Part { bytes, rows, ends_batch }) = workers[turn].1.recv() {
         print(&bytes)?;
+        answered += rows as u64;
+        // Someone typing texts one at a time has no use for a counter.
+        if rows > 1 && counter.elapsed() > PATIENCE {
+            counter.set_position(answered);
+        }
         turn = (turn + usize::from(ends_batch)) % workers.len();
     }
     // The worker whose turn it is has stopped: it failed, or else the reader has no more.
@@ -66,7 +73,7 @@ fn work(answers: &Answers, batches: Receiver<Batch>, parts: SyncSender<Part>) ->
         for start in (0..batch.len()).step_by(rows_per_part) {
             let end = batch.len().min(start + rows_per_part);
             let bytes = answers.write(&mut predictor, &batch, start..end)?;
-            parts.send(Part { bytes, ends_batch: end == batch.len() })?;
+            parts.send(Part { bytes, rows: end - start, ends_batch: end == batch.len() })?;
         }
     }
     Ok(())
