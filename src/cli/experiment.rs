@@ -55,6 +55,13 @@ impl Experiment {
         Ok(experiment)
     }
 
+    /// For a command that shows no row.
+    pub fn without_text(self) -> Result<Experiment> {
+        let lab = ManuallyDrop::into_inner(self.lab);
+        let lab = watch(&self.progress, || lab.without_text(&self.progress))?;
+        Ok(Experiment { lab: ManuallyDrop::new(lab), ..self })
+    }
+
     /// The data, then any test file.
     pub fn datasets(&self) -> impl Iterator<Item = &Arc<Dataset>> {
         let rows = self.lab.rows();
@@ -77,7 +84,7 @@ impl Experiment {
 pub fn model(data: &Data) -> Result<ManuallyDrop<Arc<Model>>> {
     Ok(ManuallyDrop::new(match data.model_path()? {
         Some(path) => ModelFile::load(path)?.model,
-        None => Experiment::open(data)?.fit_all()?,
+        None => Experiment::open(data)?.without_text()?.fit_all()?,
     }))
 }
 

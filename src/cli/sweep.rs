@@ -33,7 +33,7 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn run(self) -> Result<()> {
-        let mut experiment = Experiment::open(&self.data)?;
+        let mut experiment = Experiment::open(&self.data)?.without_text()?;
         let mut settings = Setting::all(experiment.lab.rows().data().text_columns());
         settings.retain(|setting| setting.group != Group::Split);
         let axes = self.over.iter().map(|over| axis(over, &settings));

@@ -102,6 +102,10 @@ impl Corpus {
         (first..first + self.columns).map(|cell| self.cells.get(cell))
     }
 
+    pub fn spelling(&self, id: u32) -> &str {
+        self.spellings.get(id)
+    }
+
     /// The first row with the same plain words as this one, which may be the row itself.
     pub fn first_copy(&self, row: u32) -> u32 {
         self.first_copies[row as usize]

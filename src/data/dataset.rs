@@ -149,6 +149,13 @@ impl Dataset {
         self.table.cell(self.selection.rows[row] as usize, self.choice.text[column])
     }
 
+    /// Frees the text, unless another dataset shares it.
+    pub(crate) fn forget_text(&mut self) {
+        if let Some(table) = Arc::get_mut(&mut self.table) {
+            table.forget_text();
+        }
+    }
+
     /// Where a row came from.
     pub fn origin(&self, row: usize) -> Origin<'_> {
         self.table.origin(self.selection.rows[row] as usize)

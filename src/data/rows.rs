@@ -137,6 +137,12 @@ impl Rows {
         &self.text[self.bounds[cell] as usize..self.bounds[cell + 1] as usize]
     }
 
+    /// Frees the text, which leaves every row with its line but no cell.
+    pub fn forget_text(&mut self) {
+        (self.text, self.bounds) = (String::new(), vec![0]);
+        self.rows.iter_mut().for_each(|row| row.cells = 0);
+    }
+
     pub fn cells(&self, row: usize) -> impl Iterator<Item = &str> + Clone {
         (0..self.width(row)).map(move |column| self.cell(row, column))
     }

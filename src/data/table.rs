@@ -159,6 +159,10 @@ impl Table {
         piece.part.rows.cell(row, piece.columns.get(column).copied().unwrap_or(ABSENT))
     }
 
+    pub(super) fn forget_text(&mut self) {
+        self.pieces.iter_mut().for_each(|piece| piece.part.rows.forget_text());
+    }
+
     #[inline]
     fn locate(&self, row: usize) -> (&Piece, usize) {
         let piece = &self.pieces[self.pieces[1..].partition_point(|piece| piece.first_row <= row)];

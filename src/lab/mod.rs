@@ -61,6 +61,17 @@ impl Lab {
         Self::of(Rows::new(data, test), None)
     }
 
+    /// For the commands, which neither show nor correct rows: reads the words now and frees the
+    /// text, which is a third of the memory.
+    #[doc(hidden)]
+    pub fn without_text(mut self, progress: &Progress) -> Result<Self> {
+        self.pipeline = Some(read(&self.rows, progress)?);
+        if let Some(rows) = Arc::get_mut(&mut self.rows) {
+            rows.forget_text();
+        }
+        Ok(self)
+    }
+
     fn of(rows: Rows, pipeline: Option<Pipeline>) -> Self {
         Self { rows: Arc::new(rows), pipeline, plans: Cache::new(2), choices: Cache::new(16) }
     }
@@ -130,19 +141,16 @@ impl Lab {
         );
         let pipeline = match &mut self.pipeline {
             Some(pipeline) => pipeline,
-            empty => {
-                let text = |row, column| rows.text(row, column);
-                empty.insert(Pipeline::new(Corpus::new(
-                    rows.count(),
-                    columns.len(),
-                    text,
-                    progress,
-                )?))
-            }
+            empty => empty.insert(read(rows, progress)?),
         };
         let request = Request::new(options);
         let plan =
             self.plans.get(request.clone(), || Plan::new(rows, &pipeline.corpus, &request))?;
         Ok(Run { pipeline, choices: &self.choices, plan, options, progress })
     }
+}
+
+fn read(rows: &Rows, progress: &Progress) -> Result<Pipeline> {
+    let (columns, text) = (rows.data().text_columns().len(), |row, column| rows.text(row, column));
+    Ok(Pipeline::new(Corpus::new(rows.count(), columns, text, progress)?))
 }

@@ -14,9 +14,9 @@ use crate::text::Language;
 /// With fewer distinct texts than this, there are too few to hold out or to tune on.
 const TINY: usize = 50;
 const EXCLUDED: u32 = u32::MAX;
-/// The language is found from the openings of this many training rows.
+/// The language is found from this many training rows, and this many words in all.
 const LANGUAGE_ROWS: usize = 40;
-const LANGUAGE_BYTES: usize = 4_000;
+const LANGUAGE_WORDS: usize = 640;
 
 /// Labelled rows to train on.
 #[derive(Clone, PartialEq)]
@@ -124,7 +124,7 @@ impl Plan {
             names: Arc::clone(&names),
         };
         Ok(Self {
-            language: detect_language(rows, &train),
+            language: detect_language(corpus, &train),
             train: examples(train),
             all: examples(all),
             classes,
@@ -225,15 +225,14 @@ impl Classes {
     }
 }
 
-fn detect_language(rows: &Rows, train: &[u32]) -> Language {
-    let share = LANGUAGE_BYTES / LANGUAGE_ROWS.min(train.len()).max(1);
-    let mut sample = String::new();
+fn detect_language(corpus: &Corpus, train: &[u32]) -> Language {
+    let share = LANGUAGE_WORDS / LANGUAGE_ROWS.min(train.len()).max(1);
+    let mut sample = Vec::new();
     for &row in train.iter().step_by(train.len().div_ceil(LANGUAGE_ROWS).max(1)) {
-        let text = rows.texts(row as usize).into_iter().max_by_key(|text| text.len()).unwrap_or("");
+        let tokens = corpus.cells(row).max_by_key(|tokens| tokens.len()).unwrap_or_default();
         // From the middle, as a long text often opens with headers or boilerplate.
-        let text = &text[text.floor_char_boundary(text.len().saturating_sub(share) / 2)..];
-        sample.push_str(&text[..text.floor_char_boundary(share)]);
-        sample.push(' ');
+        let middle = tokens.iter().skip(tokens.len().saturating_sub(share) / 2).take(share);
+        sample.extend(middle.map(|&token| corpus.spelling(token)));
     }
-    Language::detect(&sample)
+    Language::detect(&sample.join(" "))
 }

@@ -18,8 +18,6 @@ const TEXTS: std::ops::Range<usize> = 1_000..6_000;
 const BUDGET: usize = 10_000_000;
 /// An entrant this many standard errors behind the leader is dropped.
 const HOPELESS: f64 = 2.0;
-/// Within this many standard errors, the evidence is level and the simpler entrant wins.
-const LEVEL: f64 = 0.4;
 
 /// What tuning found, by leave-one-out on the training rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,11 +84,13 @@ impl Entrant {
     }
 }
 
-/// `entrants` come simplest first, and the first trial of the first is the plain model.
+/// `entrants` come simplest first, and the first trial of the first is the plain model. The winner
+/// is the first that ends within `level` standard errors of the best.
 pub fn race(
     pipeline: &Pipeline,
     examples: &Examples,
     mut entrants: Vec<Entrant>,
+    level: f64,
     progress: &Progress,
 ) -> Result<(Settings, Tuning), Cancelled> {
     let alphas = |entrant: &Entrant| if entrant.alphas[0] == entrant.alphas[1] { 1 } else { LANES };
@@ -128,9 +128,9 @@ pub fn race(
     }
 
     let leader = leader(&field);
-    let level =
-        field.iter().map(|(entrant, _)| entrant).find(|entrant| entrant.behind(leader) <= LEVEL);
-    let winner = level.unwrap_or(leader);
+    let first =
+        field.iter().map(|(entrant, _)| entrant).find(|entrant| entrant.behind(leader) <= level);
+    let winner = first.unwrap_or(leader);
     let trial = winner.best();
     let (alpha, prior) = (winner.alphas[trial % LANES], winner.priors[trial / LANES]);
     let share = |right: usize| right as f64 / done.max(1) as f64;

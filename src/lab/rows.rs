@@ -63,6 +63,11 @@ impl Rows {
         rows
     }
 
+    pub(super) fn forget_text(&mut self) {
+        let datasets = [&mut self.data].into_iter().chain(&mut self.test);
+        datasets.filter_map(Arc::get_mut).for_each(Dataset::forget_text);
+    }
+
     /// The data that the model trains on.
     pub fn data(&self) -> &Arc<Dataset> {
         &self.data

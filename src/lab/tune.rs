@@ -9,12 +9,18 @@ use crate::model::{LANES, Prior, Settings, Variant};
 use crate::progress::{Cancelled, Progress};
 
 const ALPHAS: [f64; LANES] = [1.0, 0.3, 0.1, 0.03, 3.0, 0.01, 0.003, 0.001];
+/// In so few words, many are seen too seldom to learn from, and their pieces may help.
+const FEW_TOKENS: usize = 150_000;
 /// In this many words, pairs seen once cost much memory and tell little.
 const MANY_TOKENS: usize = 1_000_000;
-/// Past this many words, pieces are several times the work for next to no gain.
+/// Past this many words, pieces give an SVM several times the work for next to no gain.
 const MOST_TOKENS_FOR_PIECES: usize = 2_000_000;
 /// In words. The edges of longer texts say little, and nothing of the edges of a typed query.
 const SHORT_TEXT: usize = 40;
+/// Within this many standard errors, the evidence is level and the simpler setting wins.
+const LEVEL: f64 = 0.4;
+/// Pieces make answers harder to read, so they need to win clearly.
+const LEVEL_FOR_PIECES: f64 = 1.5;
 /// Balancing is only tried where one class has this many times the words of another.
 const UNEVEN: f64 = 1.2;
 /// Smooths the SVM's log-count ratios.
@@ -55,18 +61,38 @@ pub fn tune(
         let svm = Settings { weighting: Weighting::Tfidf, alpha: SVM_ALPHA, pieces, ..pairs };
         return Ok(Choice { settings: options.constrain(svm), tuning: None });
     }
-    let alphas = if options.is_named("alpha") { [textbook.alpha; LANES] } else { ALPHAS };
-    let mut entrants: Vec<Entrant> = Vec::new();
+    let run = |candidates: Vec<Settings>, level| {
+        let plain = [textbook.clone()].into_iter();
+        race(pipeline, examples, entrants(plain.chain(candidates), options), level, progress)
+    };
     let candidates = [stems, pairs].into_iter().flat_map(|words| models_of(words, &tokens));
-    for settings in [textbook.clone()].into_iter().chain(candidates).map(|c| options.constrain(c)) {
+    let (mut settings, mut tuning) = run(candidates.collect(), LEVEL)?;
+    if total <= FEW_TOKENS && !options.is_named("pieces") {
+        let winner = Settings { alpha: textbook.alpha, prior: textbook.prior, ..settings.clone() };
+        let pieces = Settings { pieces: true, ..winner.clone() };
+        let scaled = Settings { weighting: Weighting::Tfidf, ..pieces.clone() };
+        let (challenger, result) = run(vec![winner, pieces, scaled], LEVEL_FOR_PIECES)?;
+        let tried = tuning.tried + result.tried;
+        if challenger.pieces {
+            (settings, tuning) = (challenger, result);
+        }
+        tuning.tried = tried;
+    }
+    Ok(Choice { settings, tuning: Some(tuning) })
+}
+
+/// The candidates that still differ once the user's settings are put back, at each alpha and prior.
+fn entrants(candidates: impl Iterator<Item = Settings>, options: &Options) -> Vec<Entrant> {
+    let mut entrants: Vec<Entrant> = Vec::new();
+    for settings in candidates.map(|candidate| options.constrain(candidate)) {
+        let alphas = if options.is_named("alpha") { [settings.alpha; LANES] } else { ALPHAS };
         let open = !options.is_named("prior") && settings.variant != Variant::Complement;
         let priors = if open { vec![Prior::Learned, Prior::Uniform] } else { vec![settings.prior] };
         if entrants.iter().all(|entrant| entrant.settings != settings) {
             entrants.push(Entrant::new(settings, alphas, priors));
         }
     }
-    let (settings, tuning) = race(pipeline, examples, entrants, progress)?;
-    Ok(Choice { settings, tuning: Some(tuning) })
+    entrants
 }
 
 /// The models worth trying on some features, given the number of tokens in each class.

@@ -52,7 +52,7 @@ impl Eval {
 /// Reads, trains and scores, and passes on what the user should know about each.
 pub fn evaluate(data: &Data, output: &Output) -> Result<(Experiment, Trained)> {
     let open = if output.json { Experiment::open } else { Experiment::open_for_report };
-    let mut experiment = open(data)?;
+    let mut experiment = open(data)?.without_text()?;
     let trained = experiment.run(Lab::train)?;
     note_idle_settings(trained.model.settings(), &trained.options);
     let wants_folds = trained.options.get("folds").is_some_and(|folds| folds != "off");
