@@ -12,6 +12,6 @@ mod tui;
 
 fn main() -> std::process::ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    allocator::return_large_blocks();
+    allocator::configure();
     cli::run()
 }

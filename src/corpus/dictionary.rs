@@ -97,17 +97,17 @@ impl Key {
         let len = span.end - span.start;
         match text.as_bytes()[span.start..].first_chunk() {
             Some(&head) if len < HEAD => Self(u128::from_le_bytes(head) & HEAD_MASKS[len]),
-            _ => Self::slowly(&text.as_bytes()[span]),
+            _ => Self(Self::slowly(&text.as_bytes()[span])),
         }
     }
 
     #[inline(never)]
-    fn slowly(word: &[u8]) -> Self {
+    fn slowly(word: &[u8]) -> u128 {
         static HASHER: LazyLock<DefaultHashBuilder> = LazyLock::new(DefaultHashBuilder::default);
         if word.len() >= HEAD {
-            return Self(u128::from(HASHER.hash_one(word)) | 1 << 120);
+            return u128::from(HASHER.hash_one(word)) | 1 << 120;
         }
-        Self(word.iter().rev().fold(0, |key, &byte| key << 8 | u128::from(byte)))
+        word.iter().rev().fold(0, |key, &byte| key << 8 | u128::from(byte))
     }
 }
 
@@ -125,26 +125,44 @@ impl Default for Batch {
 }
 
 impl Batch {
-    /// Adds `text[span]`, and says whether the batch is now full.
+    /// Adds a word, and says whether the batch is now full.
     #[inline(always)]
-    pub fn push(&mut self, text: &str, span: Range<usize>) -> bool {
-        self.spans[self.len] = (span.start, span.end);
-        self.keys[self.len] = Key::new(text, span);
+    pub fn push(&mut self, span: Range<usize>) -> bool {
+        self.spans[self.len % BATCH] = (span.start, span.end);
         self.len += 1;
         self.len == BATCH
+    }
+
+    /// Empties the batch into `ids`. Returns the words that were not at home in `index`, each with
+    /// the position in `ids` that is still to be set.
+    #[inline(always)]
+    fn look_up<'a>(
+        &'a mut self,
+        text: &str,
+        index: &Table<Key>,
+        ids: &mut Vec<u32>,
+    ) -> impl Iterator<Item = (usize, Key, Range<usize>)> + use<'a> {
+        let (first, spans) = (ids.len(), &self.spans[..std::mem::take(&mut self.len)]);
+        ids.extend(spans.iter().zip(&mut self.keys).map(|(&(start, end), key)| {
+            *key = Key::new(text, start..end);
+            index.ask(*key)
+        }));
+        let keys = &self.keys;
+        (index.find_at_home(keys.iter().copied(), &mut ids[first..]))
+            .map(move |at| (first + at, keys[at], spans[at].0..spans[at].1))
     }
 }
 
 impl Strings {
-    fn index(&self) -> Table<Key> {
-        // With room to spare, since more strings may follow.
-        let mut index = Table::with_capacity(self.ends.len() * 4 / 3);
-        self.spans().zip(0..).for_each(|(span, id)| index.insert(Key::new(&self.text, span), id));
-        index
+    fn index(&self, capacity: usize) -> Table<Key> {
+        Table::new(self.spans().map(|span| Key::new(&self.text, span)), 0, capacity)
     }
 
     #[cold]
     fn add(&mut self, index: &mut Table<Key>, key: Key, string: &str) -> u32 {
+        if self.ends.len() == index.capacity() {
+            *index = self.index((self.ends.len() * 3).max(BATCH));
+        }
         let id = self.push(string);
         index.insert(key, id);
         id
@@ -153,7 +171,7 @@ impl Strings {
 
 impl Dictionary {
     pub fn with_capacity(strings: usize) -> Self {
-        Self { strings: Strings::default(), index: Table::with_capacity(strings).into() }
+        Self { strings: Strings::default(), index: Strings::default().index(strings).into() }
     }
 
     /// From strings known to be distinct.
@@ -177,24 +195,24 @@ impl Dictionary {
         self.strings.spans().map(|span| &self.strings.text[span])
     }
 
+    fn index(&self) -> &Table<Key> {
+        // With room to spare, since more strings may follow.
+        self.index.get_or_init(|| self.strings.index(self.len() * 4 / 3))
+    }
+
     /// The id of `text[span]`, if it has one.
     pub fn find(&self, text: &str, span: Range<usize>) -> Option<u32> {
-        let index = self.index.get_or_init(|| self.strings.index());
-        index.find(Key::new(text, span.clone()), |id| self.get(id) == &text[span.clone()])
+        self.index().find(Key::new(text, span.clone()), |id| self.get(id) == &text[span.clone()])
     }
 
     /// Empties a batch of words of `text` into `ids`. A new word gets the next id.
     #[inline(never)]
     pub fn intern(&mut self, text: &str, batch: &mut Batch, ids: &mut Vec<u32>) {
-        self.index.get_or_init(|| self.strings.index());
+        self.index();
         let (strings, Some(index)) = (&mut self.strings, self.index.get_mut()) else { return };
-        let (first, len) = (ids.len(), std::mem::take(&mut batch.len));
-        ids.resize(first + len, 0);
-        let ids = &mut ids[first..];
-        for at in index.find_at_home(batch.keys.iter().copied(), ids) {
-            let (key, (start, end)) = (batch.keys[at], batch.spans[at]);
-            let found = index.find(key, |id| strings.get(id) == &text[start..end]);
-            ids[at] = found.unwrap_or_else(|| strings.add(index, key, &text[start..end]));
+        for (at, key, span) in batch.look_up(text, index, ids) {
+            let found = index.find(key, |id| strings.get(id) == &text[span.clone()]);
+            ids[at] = found.unwrap_or_else(|| strings.add(index, key, &text[span]));
         }
     }
 
@@ -207,7 +225,7 @@ impl Dictionary {
         ids: &mut Vec<u32>,
     ) {
         for span in spans {
-            if batch.push(text, span) {
+            if batch.push(span) {
                 self.intern(text, batch, ids);
             }
         }

@@ -155,7 +155,7 @@ fn push_spellings(
     tokens: &mut Jagged<u32>,
 ) {
     text::for_each_token(text, |span| {
-        if batch.push(text, span) {
+        if batch.push(span) {
             spellings.intern(text, batch, &mut tokens.items);
         }
     });

@@ -93,11 +93,7 @@ impl Phrases {
     }
 
     fn index(&self) -> &Table<(u32, u32)> {
-        self.index.get_or_init(|| {
-            let mut index = Table::with_capacity(self.parts.len());
-            self.parts.iter().zip(self.words..).for_each(|(&parts, id)| index.insert(parts, id));
-            index
-        })
+        self.index.get_or_init(|| Table::new(self.parts.iter().copied(), self.words, self.len()))
     }
 
     fn find(&self, parts: (u32, u32)) -> u32 {
@@ -106,9 +102,11 @@ impl Phrases {
 
     /// Turns each of `starts` into the phrase that it makes with its word of `lasts`, or [`UNKNOWN`].
     pub fn extend(&self, starts: &mut [u32], lasts: &[u32]) {
+        let (index, mut ids) = (self.index(), [0; BATCH]);
         for (starts, lasts) in starts.chunks_mut(BATCH).zip(lasts.chunks(BATCH)) {
-            let (pairs, mut ids) = (starts.iter().copied().zip(lasts.iter().copied()), [0; BATCH]);
-            for at in self.index().find_at_home(pairs, &mut ids) {
+            let pairs = starts.iter().copied().zip(lasts.iter().copied());
+            pairs.clone().zip(&mut ids).for_each(|(pair, home)| *home = index.ask(pair));
+            for at in index.find_at_home(pairs, &mut ids) {
                 ids[at] = self.find((starts[at], lasts[at]));
             }
             starts.copy_from_slice(&ids[..starts.len()]);

@@ -4,11 +4,13 @@
 //! the homes of a whole batch can be fetched at once; a general table cannot be asked to do that.
 
 use std::hash::BuildHasher;
+use std::hint::select_unpredictable;
 
 use hashbrown::DefaultHashBuilder;
+use prefetch_index::prefetch_index;
 
-/// How many keys are looked up together: one for each bit of a mask.
-pub const BATCH: usize = 64;
+/// How many keys are looked up together. A position among them fits in a byte.
+pub const BATCH: usize = 256;
 
 pub trait Key: Copy + Default + Eq {
     fn halves(self) -> (u64, u64);
@@ -32,16 +34,29 @@ impl Key for (u32, u32) {
 pub struct Table<K> {
     /// A key and its id plus one; zero marks a free slot.
     slots: Vec<(K, u32)>,
-    len: usize,
+    capacity: usize,
     /// Random, so that no text can be made to collide.
     seeds: [u64; 2],
 }
 
 impl<K: Key> Table<K> {
-    pub fn with_capacity(keys: usize) -> Self {
-        let slots = vec![(K::default(), 0); keys.max(16) * 5 / 3 + 2];
+    /// Holds distinct `keys`, with ids from `first` on, and has room for `capacity` in all.
+    pub fn new(mut keys: impl Iterator<Item = K>, first: u32, capacity: usize) -> Self {
+        let slots = vec![(K::default(), 0); capacity * 5 / 3 + 2];
         let random = DefaultHashBuilder::default();
-        Self { slots, len: 0, seeds: [0, 1].map(|n| random.hash_one(n)) }
+        let mut table = Self { slots, capacity, seeds: [0, 1].map(|n| random.hash_one(n)) };
+        let (mut batch, mut ids) = (Vec::new(), first..);
+        loop {
+            batch.extend(keys.by_ref().take(BATCH).inspect(|&key| _ = table.ask(key)));
+            if batch.is_empty() {
+                return table;
+            }
+            batch.drain(..).zip(&mut ids).for_each(|(key, id)| table.insert(key, id));
+        }
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.capacity
     }
 
     #[inline(always)]
@@ -58,25 +73,36 @@ impl<K: Key> Table<K> {
         if at + 1 == self.slots.len() { 0 } else { at + 1 }
     }
 
-    /// Looks for up to [`BATCH`] keys in their homes alone, with no branch, so that the processor
-    /// waits for many at once. Sets the ids of those found, and returns the positions of the rest.
+    /// A key's home, which the processor starts to fetch.
+    #[inline(always)]
+    pub fn ask(&self, key: K) -> u32 {
+        let home = self.home(key);
+        // A slot may lie across two cache lines.
+        prefetch_index(&self.slots, home);
+        prefetch_index(&self.slots, home + 1);
+        home as u32
+    }
+
+    /// Looks for up to [`BATCH`] keys in their `homes` alone, with no branch. Replaces the home of
+    /// each one found with its id, and returns the positions of the rest.
     #[inline]
     pub fn find_at_home<I: Iterator<Item = K>>(
         &self,
         keys: I,
-        ids: &mut [u32],
+        homes: &mut [u32],
     ) -> impl Iterator<Item = usize> + use<K, I> {
-        let mut misses = 0u64;
-        for (at, (key, id)) in keys.zip(ids).enumerate() {
-            let (held, mark) = self.slots[self.home(key)];
-            *id = mark.wrapping_sub(1);
-            misses |= u64::from((held != key) | (mark == 0) | !key.is_whole()) << at;
+        let (mut misses, mut missed) = ([0; BATCH], 0);
+        for (at, (key, home)) in keys.zip(&mut *homes).enumerate() {
+            let (held, mark) = self.slots[*home as usize];
+            let is_found = (held == key) & (mark != 0) & key.is_whole();
+            *home = select_unpredictable(is_found, mark.wrapping_sub(1), *home);
+            misses[missed % BATCH] = at as u8;
+            missed += usize::from(!is_found);
         }
-        std::iter::from_fn(move || {
-            let at = (misses != 0).then_some(misses.trailing_zeros() as usize);
-            misses &= misses.wrapping_sub(1);
-            at
-        })
+        for &at in &misses[..missed] {
+            prefetch_index(&self.slots, homes[usize::from(at)] as usize + 4);
+        }
+        (0..missed).map(move |miss| misses[miss].into())
     }
 
     /// The id of a key. Unless the key is whole, `confirm` must agree to it.
@@ -93,25 +119,13 @@ impl<K: Key> Table<K> {
         }
     }
 
+    /// Adds a new key, for which there must be room.
     pub fn insert(&mut self, key: K, id: u32) {
-        if self.len * 5 >= self.slots.len() * 3 {
-            self.grow();
-        }
         let mut at = self.home(key);
         while self.slots[at].1 != 0 {
             at = self.after(at);
         }
         self.slots[at] = (key, id + 1);
-        self.len += 1;
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        let mut old = std::mem::replace(self, Self::with_capacity(self.len * 3)).slots;
-        old.retain(|&(_, mark)| mark != 0);
-        // The first keys must again be first to their homes.
-        old.sort_unstable_by_key(|&(_, mark)| mark);
-        old.into_iter().for_each(|(key, mark)| self.insert(key, mark - 1));
     }
 }
 
@@ -120,11 +134,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_key_is_found_after_growing_and_a_free_slot_is_not_the_zero_key() {
-        let mut table = Table::with_capacity(0);
-        assert!(table.find_at_home([(0, 0)].into_iter(), &mut [0]).eq([0]));
-        (0..5000).for_each(|id| table.insert((id / 70, id % 70), id));
-        assert!((0..5000).all(|id| table.find((id / 70, id % 70), |_| true) == Some(id)));
+    fn a_free_slot_is_not_the_zero_key() {
+        let table = Table::new(std::iter::empty(), 0, 0);
+        assert!(table.find_at_home([(0, 0)].into_iter(), &mut [table.ask((0, 0))]).eq([0]));
+    }
+
+    #[test]
+    fn a_full_table_finds_its_keys_and_no_other() {
+        let table = Table::new((0..5000).map(|n| (n / 70, n % 70)), 3, 5000);
+        assert!((0..5000).all(|n| table.find((n / 70, n % 70), |_| true) == Some(n + 3)));
         assert_eq!(table.find((0, 70), |_| true), None);
     }
 }
