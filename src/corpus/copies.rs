@@ -1,6 +1,6 @@
 //! Finds rows with the same plain words, so that a text is never tested against its own copy.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 use rayon::prelude::*;
@@ -16,37 +16,46 @@ pub fn first_copies(corpus: &Corpus) -> Vec<u32> {
     let signs: Vec<bool> = corpus.words.dictionary.iter().map(text::is_sign).collect();
     let plain = |&word: &u32| if word == REMOVED || signs[word as usize] { REMOVED } else { word };
     let word_of: Vec<u32> = corpus.words.ids.iter().map(plain).collect();
-    let words = |row: u32| {
-        let words = corpus.cells(row).flatten().map(|&spelling| word_of[spelling as usize]);
-        words.filter(|&word| word != REMOVED)
+    let read = |row: u32, limit: usize, words: &mut Vec<u32>| {
+        words.clear();
+        for cell in corpus.cells(row) {
+            let plain = cell.iter().map(|&spelling| word_of[spelling as usize]);
+            words.extend(plain.filter(|&word| word != REMOVED).take(limit - words.len()));
+        }
     };
     let hasher = DefaultHashBuilder::default();
-    let firsts_among = |rows: &[u32], limit: usize| {
-        let hash = |&row: &u32| {
-            let mut state = hasher.build_hasher();
-            words(row).take(limit).for_each(|word| state.write_u32(word));
-            state.finish()
+    let hashes = |rows: &[u32], limit: usize| -> Vec<u64> {
+        let hash = |words: &mut Vec<u32>, at: usize| {
+            rows.get(at + 4).inspect(|&&row| corpus.cells.prefetch(row as usize * corpus.columns));
+            read(rows[at], limit, words);
+            hasher.hash_one(words)
         };
-        let hashes: Vec<u64> = rows.par_iter().map(hash).collect();
-        let same = |a, b| words(a).take(limit).eq(words(b).take(limit));
-        first_equals(rows, &hashes, same)
+        (0..rows.len()).into_par_iter().map_init(Vec::new, hash).collect()
     };
 
-    let all: Vec<u32> = (0..corpus.rows() as u32).collect();
-    let mut firsts = firsts_among(&all, OPENING);
-    let mut shares_opening = vec![false; all.len()];
-    for (&row, &first) in all.iter().zip(&firsts).filter(|(row, first)| row != first) {
-        shares_opening[row as usize] = true;
-        shares_opening[first as usize] = true;
+    let mut firsts: Vec<u32> = (0..corpus.rows() as u32).collect();
+    let mut shares_opening = vec![false; firsts.len()];
+    for (row, first) in (0..).zip(first_equals(&firsts, &hashes(&firsts, OPENING), |_, _| true)) {
+        if row != first {
+            shares_opening[row as usize] = true;
+            shares_opening[first as usize] = true;
+        }
     }
-    let alike: Vec<u32> = all.into_iter().filter(|&row| shares_opening[row as usize]).collect();
-    for (&row, first) in alike.iter().zip(firsts_among(&alike, usize::MAX)) {
+    let alike: Vec<u32> =
+        (0..firsts.len() as u32).filter(|&row| shares_opening[row as usize]).collect();
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    let same = |a, b| {
+        read(a, usize::MAX, &mut ours);
+        read(b, usize::MAX, &mut theirs);
+        ours == theirs
+    };
+    for (&row, first) in alike.iter().zip(first_equals(&alike, &hashes(&alike, usize::MAX), same)) {
         firsts[row as usize] = first;
     }
     firsts
 }
 
-fn first_equals(rows: &[u32], hashes: &[u64], same: impl Fn(u32, u32) -> bool) -> Vec<u32> {
+fn first_equals(rows: &[u32], hashes: &[u64], mut same: impl FnMut(u32, u32) -> bool) -> Vec<u32> {
     let mut seen: HashTable<u32> = HashTable::with_capacity(rows.len());
     let first_of = |(position, (&row, &hash)): (u32, (&u32, &u64))| {
         let equal =

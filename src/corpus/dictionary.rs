@@ -74,11 +74,13 @@ impl Strings {
 }
 
 /// A short word itself; for a long one, a hash, to be confirmed against the word.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, packed(4))]
 struct Key(u128);
 
 impl table::Key for Key {
+    const FREE: Self = Self(0);
+
     #[inline(always)]
     fn halves(self) -> (u64, u64) {
         (self.0 as u64, (self.0 >> 64) as u64)
@@ -187,6 +189,11 @@ impl Dictionary {
         self.strings.ends.len()
     }
 
+    pub fn ids(&self) -> Range<u32> {
+        0..self.len() as u32
+    }
+
+    #[inline]
     pub fn get(&self, id: u32) -> &str {
         self.strings.get(id)
     }
@@ -232,16 +239,45 @@ impl Dictionary {
         self.intern(text, batch, ids);
     }
 
-    /// Takes in another dictionary's strings, and returns their ids here.
-    pub fn absorb(&mut self, other: &Dictionary) -> Vec<u32> {
-        let mut ids = Vec::with_capacity(other.len());
-        self.intern_spans(
-            &other.strings.text,
-            other.strings.spans(),
-            &mut Batch::default(),
-            &mut ids,
-        );
-        ids
+    /// The strings of all, in order of first appearance. Also gives, for each dictionary after the
+    /// first, its strings' new ids.
+    pub fn union(mut parts: Vec<Self>) -> (Self, Vec<Vec<u32>>) {
+        let last = (parts.len() > 1).then(|| parts.pop()).flatten();
+        let mut parts = parts.into_iter();
+        let mut all = parts.next().unwrap_or_default();
+        let absorb = |Self { strings, .. }| {
+            let mut ids = Vec::with_capacity(strings.ends.len());
+            all.intern_spans(&strings.text, strings.spans(), &mut Batch::default(), &mut ids);
+            ids
+        };
+        let mut new_ids: Vec<_> = parts.map(absorb).collect();
+        // Nothing will look for the last one's strings, so they need no place in the index.
+        if let Some(Self { strings, .. }) = last {
+            let found = all.find_all(&strings).into_iter().zip(0..);
+            let add = |(found, id)| {
+                if found == REMOVED { all.strings.push(strings.get(id)) } else { found }
+            };
+            new_ids.push(found.map(add).collect());
+        }
+        all.forget_index();
+        (all, new_ids)
+    }
+
+    /// Each string's id, or [`REMOVED`].
+    fn find_all(&self, strings: &Strings) -> Vec<u32> {
+        let (index, text) = (self.index(), &strings.text);
+        let find = |batch: &mut Batch, first: usize| {
+            let mut ids = Vec::with_capacity(BATCH);
+            for id in first..strings.ends.len().min(first + BATCH) {
+                batch.push(strings.span(id as u32));
+            }
+            for (at, _, span) in batch.look_up(text, index, &mut ids) {
+                ids[at] = self.find(text, span).unwrap_or(REMOVED);
+            }
+            ids
+        };
+        let firsts = (0..strings.ends.len()).into_par_iter().step_by(BATCH);
+        firsts.map_init(Batch::default, find).flatten_iter().collect()
     }
 
     /// Rewrites each string in parallel. `rewrite` appends the new form, or nothing to drop it.
@@ -275,16 +311,20 @@ impl Dictionary {
         Mapped { dictionary, ids }
     }
 
-    /// A copy sorted by falling `frequency` and then by the strings, with each string's old id.
-    pub fn sorted(&self, frequency: impl Fn(u32) -> u32) -> (Self, Vec<u32>) {
+    /// A copy of some strings, by falling `frequency` and then alphabetically, with their old ids.
+    pub fn sorted(
+        &self,
+        ids: impl Iterator<Item = u32>,
+        frequency: impl Fn(u32) -> u32,
+    ) -> (Self, Vec<u32>) {
         let key = |id| (Reverse(frequency(id)), self.get(id), id);
-        let mut keys: Vec<_> = (0..self.len() as u32).map(key).collect();
+        let mut keys: Vec<_> = ids.map(key).collect();
         keys.par_sort_unstable();
         (Self::of_distinct(keys.iter().map(|key| key.1)), keys.iter().map(|key| key.2).collect())
     }
 
     /// Frees the memory that only look-ups need.
-    pub fn forget_index(&mut self) {
+    fn forget_index(&mut self) {
         self.index.take();
     }
 

@@ -72,8 +72,8 @@ impl Features {
         };
 
         let (phrases, pieces) = rayon::join(learn_phrases, learn_pieces);
-        let uses = corpus.spellings.iter().zip(words.iter().copied().zip(occurrences));
-        let forms = Forms::new(uses.filter(|&(_, (word, n))| word < UNKNOWN && n > 0));
+        let uses = words.iter().copied().zip(occurrences).collect();
+        let forms = Forms::new(Arc::clone(&corpus.spellings), uses);
         let space = FeatureSpace {
             recipe: recipe.clone(),
             terms: dictionary,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -43,12 +44,10 @@ impl<T> Jagged<T> {
         &self.items[self.starts[list]..self.starts[list + 1]]
     }
 
-    /// Pulls some lists into the cache. In a loop this tight the processor waits for many at once;
-    /// in the loop that uses them it would wait for each in turn.
+    /// Makes the processor start to fetch a list, so that it can wait for several at once.
     #[inline]
-    pub fn warm(&self, lists: impl Iterator<Item = u32>, read: impl Fn(&T) -> u32) {
-        let firsts = lists.filter_map(|list| self.items.get(self.starts[list as usize]));
-        std::hint::black_box(firsts.fold(0, |sum, item| sum ^ read(item)));
+    pub fn prefetch(&self, list: usize) {
+        prefetch_index(&self.items, self.starts[list]);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
@@ -112,9 +111,22 @@ impl<T> Shards<T> {
     }
 
     #[inline]
-    pub fn get(&self, list: usize) -> &[T] {
+    fn locate(&self, list: usize) -> (&Jagged<T>, usize) {
         let shard = self.firsts.partition_point(|&first| first <= list) - 1;
-        self.shards[shard].get(list - self.firsts[shard])
+        (&self.shards[shard], list - self.firsts[shard])
+    }
+
+    #[inline]
+    pub fn get(&self, list: usize) -> &[T] {
+        let (shard, list) = self.locate(list);
+        shard.get(list)
+    }
+
+    /// As [`Jagged::prefetch`].
+    #[inline]
+    pub fn prefetch(&self, list: usize) {
+        let (shard, list) = self.locate(list);
+        shard.prefetch(list);
     }
 
     pub fn items(&self) -> impl Iterator<Item = &T> {

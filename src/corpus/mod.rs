@@ -14,6 +14,7 @@ mod pieces;
 mod reader;
 mod space;
 mod table;
+mod tally;
 mod terms;
 mod weighting;
 
@@ -42,7 +43,7 @@ const MAX_SHARDS: usize = 8;
 #[derive(Debug)]
 pub struct Corpus {
     columns: usize,
-    spellings: Dictionary,
+    spellings: Arc<Dictionary>,
     /// The spellings as plain words, in no particular language.
     words: Arc<Mapped>,
     cells: Shards<u32>,
@@ -68,10 +69,7 @@ impl Corpus {
         let (dictionaries, mut shards): (Vec<_>, Vec<_>) =
             shards.collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
 
-        let mut dictionaries = dictionaries.into_iter();
-        let mut spellings = dictionaries.next().unwrap_or_default();
-        let renumberings: Vec<_> = dictionaries.map(|other| spellings.absorb(&other)).collect();
-        spellings.forget_index();
+        let (spellings, renumberings) = Dictionary::union(dictionaries);
         let renumber = || {
             for (shard, ids) in shards.iter_mut().skip(1).zip(&renumberings) {
                 shard.items.par_chunks_mut(1 << 16).for_each(|tokens| {
@@ -82,7 +80,7 @@ impl Corpus {
         let (words, ()) = rayon::join(|| normalise(&spellings, Language::default()), renumber);
         progress.check()?;
 
-        let cells = Shards::new(shards);
+        let (cells, spellings) = (Shards::new(shards), Arc::new(spellings));
         let mut corpus = Self { columns, spellings, words, cells, first_copies: Vec::new() };
         corpus.first_copies = copies::first_copies(&corpus);
         Ok(corpus)

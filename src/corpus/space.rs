@@ -9,6 +9,7 @@ use super::dictionary::{Dictionary, REMOVED};
 use super::forms::Forms;
 use super::phrases::{Edge, Phrases};
 use super::pieces::Cutter;
+use super::tally::Tally;
 use super::{Jagged, Recipe};
 use crate::text;
 
@@ -52,20 +53,15 @@ pub struct FeatureSpace {
     pub(super) pieces: Dictionary,
 }
 
-/// Sums a text's features without hashing or branching.
 #[derive(Default)]
-struct Tally {
-    /// By feature; all zero between texts.
-    sums: Vec<f32>,
-    /// Every occurrence of a feature.
-    found: Vec<u32>,
+struct Scratch {
+    tally: Tally,
     words: Vec<u32>,
     phrases: Vec<u32>,
 }
 
 thread_local! {
-    // As large as the vocabulary, so too costly to make for each keystroke.
-    static TALLY: RefCell<Tally> = RefCell::default();
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
 impl FeatureSpace {
@@ -176,13 +172,9 @@ impl FeatureSpace {
         lexicon: &Lexicon,
         vector: &mut Vec<Entry>,
     ) {
-        TALLY.with_borrow_mut(|Tally { sums, found, words, phrases }| {
-            // The spare sum at the end takes whatever is unknown.
-            let spare = self.len();
-            sums.resize(sums.len().max(spare + 1), 0.0);
-            let sums = &mut sums[..=spare];
-            found.clear();
+        SCRATCH.with_borrow_mut(|Scratch { tally, words, phrases }| {
             for (tokens, weight) in cells.filter(|&(_, weight)| weight > 0.0) {
+                let found = &mut tally.found;
                 let start = found.len();
                 found.extend(tokens.iter().map(|&token| lexicon.words[token as usize]));
                 if self.recipe.ngrams > 1 || self.recipe.edges {
@@ -196,22 +188,9 @@ impl FeatureSpace {
                         .iter()
                         .for_each(|&token| found.extend(lexicon.pieces.get(token as usize)));
                 }
-                found[start..].iter().for_each(|&f| sums[spare.min(f as usize)] += weight);
+                tally.close(weight);
             }
-            sums[spare] = 0.0;
-            // A feature's first occurrence takes its whole sum, and the others are closed up.
-            let start = vector.len();
-            vector.extend(found.iter().map(|&feature| Entry {
-                feature,
-                value: std::mem::take(&mut sums[spare.min(feature as usize)]),
-            }));
-            let (entries, mut kept) = (&mut vector[start..], 0);
-            for at in 0..entries.len() {
-                let entry = entries[at];
-                entries[kept] = entry;
-                kept += usize::from(entry.value.to_bits() != 0);
-            }
-            vector.truncate(start + kept);
+            tally.drain(self.len(), vector);
         });
     }
 
@@ -231,13 +210,14 @@ impl FeatureSpace {
     /// A copy in which ids no longer follow the rows, and each feature's old id. In their first
     /// order, the words would spell out the first rows to anyone who read them.
     pub fn sorted(&self, frequency: impl Fn(u32) -> u32) -> (Self, Vec<u32>) {
-        let (terms, mut order) = self.terms.sorted(&frequency);
+        let (terms, mut order) = self.terms.sorted(self.terms.ids(), &frequency);
         let mut new_ids = vec![0; order.len()];
         order.iter().zip(0..).for_each(|(&old, new)| new_ids[old as usize] = new);
         let forms = self.forms.sorted(&new_ids);
         let (phrases, phrase_order) = self.phrases.sorted(new_ids);
         let first = self.first_piece();
-        let (pieces, piece_order) = self.pieces.sorted(|piece| frequency(first + piece));
+        let (pieces, piece_order) =
+            self.pieces.sorted(self.pieces.ids(), |piece| frequency(first + piece));
         order.extend(phrase_order.into_iter().chain(piece_order.iter().map(|piece| first + piece)));
         (Self { recipe: self.recipe.clone(), terms, forms, phrases, pieces }, order)
     }

@@ -12,7 +12,10 @@ use prefetch_index::prefetch_index;
 /// How many keys are looked up together. A position among them fits in a byte.
 pub const BATCH: usize = 256;
 
-pub trait Key: Copy + Default + Eq {
+pub trait Key: Copy + Eq {
+    /// Marks a free slot, and is never a real key.
+    const FREE: Self;
+
     fn halves(self) -> (u64, u64);
 
     /// False for a key that only stands for something longer, so that a match needs confirming.
@@ -22,6 +25,8 @@ pub trait Key: Copy + Default + Eq {
 }
 
 impl Key for (u32, u32) {
+    const FREE: Self = (u32::MAX, u32::MAX);
+
     #[inline(always)]
     fn halves(self) -> (u64, u64) {
         (self.0.into(), self.1.into())
@@ -32,7 +37,6 @@ impl Key for (u32, u32) {
 /// found at the first probe.
 #[derive(Debug)]
 pub struct Table<K> {
-    /// A key and its id plus one; zero marks a free slot.
     slots: Vec<(K, u32)>,
     capacity: usize,
     /// Random, so that no text can be made to collide.
@@ -42,7 +46,7 @@ pub struct Table<K> {
 impl<K: Key> Table<K> {
     /// Holds distinct `keys`, with ids from `first` on, and has room for `capacity` in all.
     pub fn new(mut keys: impl Iterator<Item = K>, first: u32, capacity: usize) -> Self {
-        let slots = vec![(K::default(), 0); capacity * 5 / 3 + 2];
+        let slots = vec![(K::FREE, 0); capacity * 5 / 3 + 2];
         let random = DefaultHashBuilder::default();
         let mut table = Self { slots, capacity, seeds: [0, 1].map(|n| random.hash_one(n)) };
         let (mut batch, mut ids) = (Vec::new(), first..);
@@ -93,12 +97,13 @@ impl<K: Key> Table<K> {
     ) -> impl Iterator<Item = usize> + use<K, I> {
         let (mut misses, mut missed) = ([0; BATCH], 0);
         for (at, (key, home)) in keys.zip(&mut *homes).enumerate() {
-            let (held, mark) = self.slots[*home as usize];
-            let is_found = (held == key) & (mark != 0) & key.is_whole();
-            *home = select_unpredictable(is_found, mark.wrapping_sub(1), *home);
+            let (held, id) = self.slots[*home as usize];
+            let is_found = (held == key) & key.is_whole();
+            *home = select_unpredictable(is_found, id, *home);
             misses[missed % BATCH] = at as u8;
             missed += usize::from(!is_found);
         }
+        // Their probes will run on into the next cache line.
         for &at in &misses[..missed] {
             prefetch_index(&self.slots, homes[usize::from(at)] as usize + 4);
         }
@@ -110,8 +115,10 @@ impl<K: Key> Table<K> {
     pub fn find(&self, key: K, confirm: impl Fn(u32) -> bool) -> Option<u32> {
         let mut at = self.home(key);
         loop {
-            let (held, mark) = self.slots[at];
-            let id = mark.checked_sub(1)?;
+            let (held, id) = self.slots[at];
+            if held == K::FREE {
+                return None;
+            }
             if held == key && (key.is_whole() || confirm(id)) {
                 return Some(id);
             }
@@ -122,10 +129,10 @@ impl<K: Key> Table<K> {
     /// Adds a new key, for which there must be room.
     pub fn insert(&mut self, key: K, id: u32) {
         let mut at = self.home(key);
-        while self.slots[at].1 != 0 {
+        while self.slots[at].0 != K::FREE {
             at = self.after(at);
         }
-        self.slots[at] = (key, id + 1);
+        self.slots[at] = (key, id);
     }
 }
 
@@ -134,7 +141,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_free_slot_is_not_the_zero_key() {
+    fn an_empty_table_lacks_even_the_zero_key() {
         let table = Table::new(std::iter::empty(), 0, 0);
         assert!(table.find_at_home([(0, 0)].into_iter(), &mut [table.ask((0, 0))]).eq([0]));
     }

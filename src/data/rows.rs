@@ -1,6 +1,7 @@
 //! The cells of one input, end to end in one string, so that a row or cell costs no allocation.
 
 use anyhow::{Result, anyhow};
+use prefetch_index::prefetch_index;
 
 use super::limits;
 
@@ -129,6 +130,11 @@ impl Rows {
     /// A cell, which is empty past the end of its row.
     #[inline]
     pub fn cell(&self, row: usize, column: usize) -> &str {
+        // Callers go down a column, and would wait for memory at every row.
+        let ahead = self.rows.get(row + 8).map(|row| row.first_cell as usize + column);
+        if let Some(&start) = ahead.and_then(|cell| self.bounds.get(cell)) {
+            prefetch_index(&self.text, start as usize);
+        }
         let row = self.rows[row];
         if column >= row.cells as usize {
             return "";

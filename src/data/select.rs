@@ -31,7 +31,8 @@ pub fn select(table: &Table, choice: &Choice, known: &[String], exact: bool) -> 
     let (mut rows, mut labels) = (Vec::with_capacity(table.len()), Vec::with_capacity(table.len()));
     let (mut skipped, mut mended) = (Vec::new(), Vec::new());
     let mut spellings = Spellings::default();
-    for (row, label) in fetch(table, choice.label).enumerate() {
+    for row in 0..table.len() {
+        let label = table.cell(row, choice.label);
         let note = |tallies: &mut Vec<Skip>, reason: &str| {
             let origin = table.origin(row);
             tally(tallies, reason, origin.file, origin.line);
@@ -57,15 +58,6 @@ pub fn select(table: &Table, choice: &Choice, known: &[String], exact: bool) -> 
     notices.extend(mended.iter().map(describe_mended).chain(classes.notice));
     let account = Account { read: table.len(), used: rows.len(), skipped, notices };
     Ok(Selection { rows, labels, classes: classes.names, account })
-}
-
-/// A column's cells. Fetching several before any is used lets their cache misses overlap.
-fn fetch(table: &Table, column: usize) -> impl Iterator<Item = &str> {
-    const AHEAD: usize = 32;
-    let group = move |first: usize| {
-        std::array::from_fn::<_, AHEAD, _>(|n| table.cell((first + n).min(table.len() - 1), column))
-    };
-    (0..table.len()).step_by(AHEAD).flat_map(group).take(table.len())
 }
 
 fn folded(label: &str) -> String {

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::corpus::{Features, Jagged, Weigher};
 use crate::progress::{Cancelled, Progress};
 
+/// A class's rows are scattered, so each is fetched this many rows before it is counted.
+const AHEAD: usize = 4;
+
 /// How much of one feature one class holds.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Count {
@@ -47,8 +50,10 @@ impl Counts {
         let by_class = Jagged::group(classes, rows);
         let count_class = |sums: &mut Vec<(u32, f64)>, class: usize| {
             let (mut seen, mut found, mut vector) = (Vec::new(), 0, Vec::new());
-            for &row in by_class.get(class) {
+            let rows = by_class.get(class);
+            for (at, &row) in rows.iter().enumerate() {
                 progress.check()?;
+                rows.get(at + AHEAD).inspect(|&&row| features.matrix.prefetch(row as usize));
                 weigher.weigh_into(features.matrix.get(row as usize), &mut vector);
                 // Two loops, so that the first can wait for many sums at once.
                 seen.resize(seen.len().max(found + vector.len()), 0);

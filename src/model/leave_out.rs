@@ -104,7 +104,7 @@ impl Remainder<'_> {
         let mut weighed = std::mem::take(&mut self.vector);
         for (turn, &row) in rows.iter().enumerate() {
             let (class, raw) = (labels[row as usize], features.matrix.get(row as usize));
-            learned.counts.features.warm(raw.iter().map(|entry| entry.feature), |count| count.rows);
+            raw.iter().for_each(|entry| learned.counts.features.prefetch(entry.feature as usize));
             learned.weigher.weigh_into(raw, &mut weighed);
             self.sizes.rows[class as usize] -= 1;
             for (raw, entry) in raw.iter().zip(&weighed) {

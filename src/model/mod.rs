@@ -5,6 +5,7 @@ mod counts;
 mod explain;
 mod formula;
 mod leave_out;
+mod matrix;
 mod predict;
 mod settings;
 mod stored;

@@ -35,7 +35,7 @@ impl Stored {
                 features: counts.features.reordered(&order),
             },
             fitted: (model.settings.variant == Variant::Nbsvm)
-                .then(|| (linear.base.clone(), linear.corrections.reordered(&order))),
+                .then(|| (linear.base.clone(), linear.corrections.lists.reordered(&order))),
             calibration: model.calibration.clone(),
         }
     }

@@ -1,9 +1,8 @@
 //! The one scorer. Every model is additive: a class's score is a base plus one term a feature.
 
-use std::sync::OnceLock;
-
 use super::counts::Counts;
 use super::formula::{Formula, prior_terms};
+use super::matrix::Matrix;
 use super::{Settings, Variant};
 use crate::corpus::{Entry, Jagged};
 
@@ -16,17 +15,14 @@ pub struct Linear {
     pub base: Vec<f64>,
     class_parts: Vec<f64>,
     feature_parts: Vec<f64>,
-    /// By feature: `(class, weight)`.
-    pub corrections: Jagged<(u32, f64)>,
-    /// The same as a full table, where that is hardly larger: with few classes it is much faster.
-    full: OnceLock<Option<Vec<f64>>>,
+    pub corrections: Matrix,
 }
 
 impl Linear {
     /// From each class's bias, and each feature's `(class, weight)` pairs.
     pub fn new(base: Vec<f64>, corrections: Jagged<(u32, f64)>) -> Self {
         let (class_parts, feature_parts) = (vec![0.0; base.len()], vec![0.0; corrections.len()]);
-        Self { base, class_parts, feature_parts, corrections, full: OnceLock::new() }
+        Self { base, class_parts, feature_parts, corrections: corrections.into() }
     }
 
     fn of_counts(counts: &Counts, settings: &Settings, ln: impl Fn(f64) -> f64) -> Self {
@@ -50,36 +46,13 @@ impl Linear {
             corrections.close();
         }
         let class_parts = classes.map(|class| formula.class_part(class)).collect();
-        Self { base, class_parts, feature_parts, corrections, full: OnceLock::new() }
-    }
-
-    fn full_table(&self) -> Option<Vec<f64>> {
-        let (classes, features) = (self.base.len(), self.corrections.len());
-        (classes * features <= 2 * self.corrections.items.len() + features).then(|| {
-            let mut table = vec![0.0; classes * features];
-            for (row, corrections) in table.chunks_mut(classes).zip(self.corrections.iter()) {
-                corrections.iter().for_each(|&(class, weight)| row[class as usize] = weight);
-            }
-            table
-        })
+        Self { base, class_parts, feature_parts, corrections: corrections.into() }
     }
 
     /// Adds the terms of `vector` to `scores`, less [`Self::shared`].
     fn add_terms(&self, vector: &[Entry], scores: &mut [f64]) {
-        let terms = vector.iter().map(|entry| (entry.feature as usize, f64::from(entry.value)));
-        if let Some(table) = self.full.get_or_init(|| self.full_table()) {
-            for (feature, value) in terms.clone() {
-                let row = &table[feature * scores.len()..][..scores.len()];
-                scores.iter_mut().zip(row).for_each(|(score, weight)| *score += value * weight);
-            }
-        } else {
-            self.corrections.warm(vector.iter().map(|entry| entry.feature), |&(class, _)| class);
-            for (feature, value) in terms.clone() {
-                let row = self.corrections.get(feature);
-                row.iter().for_each(|&(class, weight)| scores[class as usize] += value * weight);
-            }
-        }
-        let length: f64 = terms.map(|(_, value)| value).sum();
+        self.corrections.add(vector, scores);
+        let length: f64 = vector.iter().map(|entry| f64::from(entry.value)).sum();
         scores.iter_mut().zip(&self.class_parts).for_each(|(score, part)| *score += length * part);
     }
 

@@ -1,80 +1,132 @@
 //! Answers a stream of rows on all cores, in order, holding only a few batches at a time.
 //!
-//! One thread reads batches and deals them round to the workers, like cards. This thread collects
-//! from the workers in the same rotation, and so prints the answers in the order of the input.
+//! Each worker reads a batch, answers it and prints what is due. Threads that only read or only
+//! printed would push the workers from core to core, and their words out of the cache.
 
+use std::collections::BTreeMap;
 use std::mem::ManuallyDrop;
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::thread::{self, JoinHandle};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, mpsc};
+use std::thread;
 
 use anyhow::{Result, anyhow};
 use bayeslens::data::{Batch, RowStream};
+use indicatif::ProgressBar;
 
 use super::answers::Answers;
 use crate::cli::progress::{PATIENCE, row_counter};
 use crate::cli::report::print;
 
-/// With thousands of classes a batch's answers dwarf it, so they are passed on in parts.
+/// With thousands of classes a batch's answers dwarf it, so they are printed in parts.
 const PROBABILITIES_PER_PART: usize = 20_000;
 /// Slack for each worker, so that one slow batch does not stall the others.
 const QUEUE: usize = 4;
 
-struct Part {
-    bytes: Vec<u8>,
-    rows: usize,
-    ends_batch: bool,
+struct Shared {
+    input: Mutex<Input>,
+    output: Mutex<Output>,
+    printed: Condvar,
+    counter: ProgressBar,
+    workers: usize,
+}
+
+struct Input {
+    stream: RowStream,
+    rows_taken: u64,
+    /// Kept until the rows before it have been answered.
+    failure: Option<anyhow::Error>,
+}
+
+#[derive(Default)]
+struct Output {
+    rows_printed: u64,
+    /// By first row: the number of rows, and their answers.
+    waiting: BTreeMap<u64, (u64, Vec<u8>)>,
 }
 
 /// Returns the stream's notices.
 ///
-/// The threads are not scoped: when the output closes, the reader may be waiting for input that
-/// never comes, and the program must end without it.
-pub fn run(mut stream: RowStream, answers: &Answers) -> Result<Vec<String>> {
-    let (mut hands, mut workers) = (Vec::new(), Vec::new());
-    for _ in 0..rayon::current_num_threads() {
-        let ((hand, batches), (sender, parts)) = (sync_channel(QUEUE), sync_channel(QUEUE));
-        let answers = answers.clone();
-        let worker = thread::Builder::new().spawn(move || work(&answers, batches, sender))?;
-        hands.push(hand);
-        workers.push((worker, parts));
+/// The threads are not scoped: when the output closes, one may be waiting for input that never
+/// comes, and the program must end without it.
+pub fn run(stream: RowStream, answers: &Answers) -> Result<Vec<String>> {
+    let shared = Arc::new(Shared {
+        input: Mutex::new(Input { stream, rows_taken: 0, failure: None }),
+        output: Mutex::default(),
+        printed: Condvar::new(),
+        counter: row_counter(),
+        workers: rayon::current_num_threads(),
+    });
+    let (report, outcomes) = mpsc::channel();
+    for _ in 0..shared.workers {
+        let (shared, answers, report) = (Arc::clone(&shared), answers.clone(), report.clone());
+        thread::Builder::new().spawn(move || {
+            let outcome = catch_unwind(AssertUnwindSafe(|| shared.work(&answers)));
+            report.send(outcome.unwrap_or_else(broken))
+        })?;
     }
-    let reader = thread::Builder::new().spawn(move || {
-        for hand in hands.iter().cycle() {
-            if stream.next_batch()?.is_none_or(|batch| hand.send(batch.clone()).is_err()) {
-                break;
+    let outcome: Result<()> = outcomes.iter().take(shared.workers).collect();
+    shared.counter.finish_and_clear();
+    outcome?;
+    let mut input = lock(&shared.input)?;
+    input.failure.take().map_or_else(|| Ok(input.stream.notices()), Err)
+}
+
+impl Shared {
+    fn work(&self, answers: &Answers) -> Result<()> {
+        let mut predictor = ManuallyDrop::new(answers.model.predictor());
+        let rows_per_part = (PROBABILITIES_PER_PART / answers.top).max(1);
+        while let Some((first, batch)) = self.take()? {
+            for start in (0..batch.len()).step_by(rows_per_part) {
+                let rows = start..batch.len().min(start + rows_per_part);
+                let bytes = answers.write(&mut predictor, &batch, rows.clone())?;
+                self.deliver(first + start as u64, rows.len() as u64, bytes)?;
             }
         }
-        Ok(stream.notices())
-    })?;
+        Ok(())
+    }
 
-    let (counter, mut answered, mut turn) = (row_counter(), 0, 0);
-    while let Ok(Part { bytes, rows, ends_batch }) = workers[turn].1.recv() {
-        print(&bytes)?;
-        answered += rows as u64;
+    /// The next batch, with the number of rows before it.
+    fn take(&self) -> Result<Option<(u64, Batch)>> {
+        let Input { stream, rows_taken, failure } = &mut *lock(&self.input)?;
+        if failure.is_none() {
+            match stream.next_batch() {
+                Ok(Some(batch)) => {
+                    let first = *rows_taken;
+                    *rows_taken += batch.len() as u64;
+                    return Ok(Some((first, batch.clone())));
+                }
+                Ok(None) => {}
+                Err(error) => *failure = Some(error),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Prints all the answers whose turn has come, and waits if too many others are piling up.
+    fn deliver(&self, first: u64, rows: u64, bytes: Vec<u8>) -> Result<()> {
+        let mut output = lock(&self.output)?;
+        let Output { rows_printed, waiting } = &mut *output;
+        waiting.insert(first, (rows, bytes));
+        while let Some((rows, bytes)) = waiting.remove(rows_printed) {
+            print(&bytes)?;
+            *rows_printed += rows;
+            self.printed.notify_all();
+        }
         // Someone typing texts one at a time has no use for a counter.
-        if rows > 1 && counter.elapsed() > PATIENCE {
-            counter.set_position(answered);
+        if rows > 1 && self.counter.elapsed() > PATIENCE {
+            self.counter.set_position(*rows_printed);
         }
-        turn = (turn + usize::from(ends_batch)) % workers.len();
+        let is_too_far_ahead = |output: &mut Output| {
+            output.rows_printed <= first && output.waiting.len() > QUEUE * self.workers
+        };
+        self.printed.wait_while(output, is_too_far_ahead).map(drop).or_else(broken)
     }
-    // The worker whose turn it is has stopped: it failed, or else the reader has no more.
-    outcome(workers.swap_remove(turn).0)?;
-    outcome(reader)
 }
 
-fn outcome<T>(thread: JoinHandle<Result<T>>) -> Result<T> {
-    thread.join().unwrap_or_else(|_| Err(anyhow!("predicting stopped on an internal error")))
+fn lock<T>(mutex: &Mutex<T>) -> Result<MutexGuard<'_, T>> {
+    mutex.lock().or_else(broken)
 }
 
-fn work(answers: &Answers, batches: Receiver<Batch>, parts: SyncSender<Part>) -> Result<()> {
-    let mut predictor = ManuallyDrop::new(answers.model.predictor());
-    let rows_per_part = (PROBABILITIES_PER_PART / answers.top).max(1);
-    for batch in batches {
-        for start in (0..batch.len()).step_by(rows_per_part) {
-            let end = batch.len().min(start + rows_per_part);
-            let bytes = answers.write(&mut predictor, &batch, start..end)?;
-            parts.send(Part { bytes, rows: end - start, ends_batch: end == batch.len() })?;
-        }
-    }
-    Ok(())
+fn broken<T, E>(_panic: E) -> Result<T> {
+    Err(anyhow!("predicting stopped on an internal error"))
 }
