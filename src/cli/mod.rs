@@ -69,6 +69,11 @@ pub fn run() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return failure::of_parsing(&error),
     };
+    if cli.command.is_some() {
+        // Working, and not waiting for the pool, saves two hand-overs at each stage. If the pool
+        // cannot be made, its first use says so.
+        rayon::ThreadPoolBuilder::new().use_current_thread().build_global().ok();
+    }
     failure::exit_code(match cli.command {
         None => cli.app.run(),
         Some(Command::Eval(command)) => command.run(),

@@ -76,7 +76,7 @@ impl Strings {
 /// A short word itself; for a long one, a hash, to be confirmed against the word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, packed(4))]
-struct Key(u128);
+pub(super) struct Key(u128);
 
 impl table::Key for Key {
     const FREE: Self = Self(0);
@@ -202,7 +202,7 @@ impl Dictionary {
         self.strings.spans().map(|span| &self.strings.text[span])
     }
 
-    fn index(&self) -> &Table<Key> {
+    pub(super) fn index(&self) -> &Table<Key> {
         // With room to spare, since more strings may follow.
         self.index.get_or_init(|| self.strings.index(self.len() * 4 / 3))
     }

@@ -92,7 +92,7 @@ impl Phrases {
         self.parts.len()
     }
 
-    fn index(&self) -> &Table<(u32, u32)> {
+    pub(super) fn index(&self) -> &Table<(u32, u32)> {
         self.index.get_or_init(|| Table::new(self.parts.iter().copied(), self.words, self.len()))
     }
 

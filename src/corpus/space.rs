@@ -147,6 +147,13 @@ impl FeatureSpace {
         }
     }
 
+    /// Builds the indexes now, which the first text to be read would otherwise wait for.
+    pub fn prepare(&self) {
+        self.terms.index();
+        self.pieces.index();
+        self.phrases.index();
+    }
+
     /// Adds one list to `pieces`: the known pieces of a word, if there is one.
     pub(super) fn push_pieces(
         &self,

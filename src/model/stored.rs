@@ -58,9 +58,11 @@ impl Stored {
             let rows = counts.sizes.rows.iter().map(|&rows| rows as usize).sum();
             let rows_with = || (0..features as u32).map(|feature| counts.rows_with(feature));
             let weigher = Weigher::new(settings.effective_weighting(), &space, rows, rows_with);
-            let learned = Learned::new(Arc::new(space), weigher, counts);
+            let space = Arc::new(space);
+            let learned = Arc::new(Learned::new(Arc::clone(&space), weigher, counts));
             let fitted = fitted.map(|(biases, weights)| Linear::new(biases, weights));
-            Model::new(Arc::new(names), settings, Arc::new(learned), fitted).calibrated(calibration)
+            let model = || Model::new(Arc::new(names), settings, learned, fitted);
+            rayon::join(model, || space.prepare()).0.calibrated(calibration)
         })
     }
 }
