@@ -10,10 +10,13 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::jagged::batches;
+use super::strings::Strings;
 use super::table::{self, BATCH, Table};
 
 /// Stands in an id's place for a string that was dropped.
 pub const REMOVED: u32 = u32::MAX;
+/// Stands in an id's place for a word that training never saw, or saw too seldom.
+pub const UNKNOWN: u32 = u32::MAX - 1;
 
 /// Words under this many bytes are hashed and compared as one number. No word holds a zero byte.
 const HEAD: usize = 16;
@@ -42,35 +45,6 @@ pub struct Dictionary {
 pub struct Mapped {
     pub dictionary: Dictionary,
     pub ids: Vec<u32>,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-struct Strings {
-    text: String,
-    ends: Vec<usize>,
-}
-
-impl Strings {
-    #[inline]
-    fn get(&self, id: u32) -> &str {
-        &self.text[self.span(id)]
-    }
-
-    #[inline]
-    fn span(&self, id: u32) -> Range<usize> {
-        let id = id as usize;
-        id.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[id]
-    }
-
-    fn push(&mut self, string: &str) -> u32 {
-        self.text.push_str(string);
-        self.ends.push(self.text.len());
-        self.ends.len() as u32 - 1
-    }
-
-    fn spans(&self) -> impl Iterator<Item = Range<usize>> {
-        (0..self.ends.len() as u32).map(|id| self.span(id))
-    }
 }
 
 /// A short word itself; for a long one, a hash, to be confirmed against the word.
@@ -162,8 +136,8 @@ impl Strings {
 
     #[cold]
     fn add(&mut self, index: &mut Table<Key>, key: Key, string: &str) -> u32 {
-        if self.ends.len() == index.capacity() {
-            *index = self.index((self.ends.len() * 3).max(BATCH));
+        if self.len() == index.capacity() {
+            *index = self.index((self.len() * 3).max(BATCH));
         }
         let id = self.push(string);
         index.insert(key, id);
@@ -186,7 +160,7 @@ impl Dictionary {
     }
 
     pub fn len(&self) -> usize {
-        self.strings.ends.len()
+        self.strings.len()
     }
 
     pub fn ids(&self) -> Range<u32> {
@@ -210,6 +184,27 @@ impl Dictionary {
     /// The id of `text[span]`, if it has one.
     pub fn find(&self, text: &str, span: Range<usize>) -> Option<u32> {
         self.index().find(Key::new(text, span.clone()), |id| self.get(id) == &text[span.clone()])
+    }
+
+    /// Appends the ids of some of `strings`: [`UNKNOWN`] if one has none, [`REMOVED`] if it is empty.
+    pub fn find_all(
+        &self,
+        strings: &Strings,
+        part: Range<usize>,
+        batch: &mut Batch,
+        ids: &mut Vec<u32>,
+    ) {
+        let (first, spans) = (ids.len(), part.map(|at| strings.span(at as u32)));
+        let mut spans_left = spans.clone().peekable();
+        while let Some(span) = spans_left.next() {
+            if batch.push(span) || spans_left.peek().is_none() {
+                for (at, _, span) in batch.look_up(&strings.text, self.index(), ids) {
+                    ids[at] = self.find(&strings.text, span).unwrap_or(UNKNOWN);
+                }
+            }
+        }
+        let empty = ids[first..].iter_mut().zip(spans).filter(|(_, span)| span.is_empty());
+        empty.for_each(|(id, _)| *id = REMOVED);
     }
 
     /// Empties a batch of words of `text` into `ids`. A new word gets the next id.
@@ -246,38 +241,27 @@ impl Dictionary {
         let mut parts = parts.into_iter();
         let mut all = parts.next().unwrap_or_default();
         let absorb = |Self { strings, .. }| {
-            let mut ids = Vec::with_capacity(strings.ends.len());
+            let mut ids = Vec::with_capacity(strings.len());
             all.intern_spans(&strings.text, strings.spans(), &mut Batch::default(), &mut ids);
             ids
         };
         let mut new_ids: Vec<_> = parts.map(absorb).collect();
         // Nothing will look for the last one's strings, so they need no place in the index.
         if let Some(Self { strings, .. }) = last {
-            let found = all.find_all(&strings).into_iter().zip(0..);
-            let add = |(found, id)| {
-                if found == REMOVED { all.strings.push(strings.get(id)) } else { found }
+            let find = |part: Range<usize>| {
+                let mut ids = Vec::with_capacity(part.len());
+                all.find_all(&strings, part, &mut Batch::default(), &mut ids);
+                ids
             };
-            new_ids.push(found.map(add).collect());
+            let mut ids: Vec<_> =
+                batches(strings.len()).into_par_iter().flat_map_iter(find).collect();
+            for (old, id) in (0..).zip(&mut ids).filter(|(_, id)| **id == UNKNOWN) {
+                *id = all.strings.push(strings.get(old));
+            }
+            new_ids.push(ids);
         }
         all.forget_index();
         (all, new_ids)
-    }
-
-    /// Each string's id, or [`REMOVED`].
-    fn find_all(&self, strings: &Strings) -> Vec<u32> {
-        let (index, text) = (self.index(), &strings.text);
-        let find = |batch: &mut Batch, first: usize| {
-            let mut ids = Vec::with_capacity(BATCH);
-            for id in first..strings.ends.len().min(first + BATCH) {
-                batch.push(strings.span(id as u32));
-            }
-            for (at, _, span) in batch.look_up(text, index, &mut ids) {
-                ids[at] = self.find(text, span).unwrap_or(REMOVED);
-            }
-            ids
-        };
-        let firsts = (0..strings.ends.len()).into_par_iter().step_by(BATCH);
-        firsts.map_init(Batch::default, find).flatten_iter().collect()
     }
 
     /// Rewrites each string in parallel. `rewrite` appends the new form, or nothing to drop it.
@@ -288,7 +272,7 @@ impl Dictionary {
                 let mut strings = Strings::default();
                 for id in ids {
                     rewrite(self.get(id as u32), &mut strings.text);
-                    strings.ends.push(strings.text.len());
+                    strings.close();
                 }
                 strings
             })
@@ -330,8 +314,7 @@ impl Dictionary {
 
     /// Whether a value read from a file can be indexed safely.
     pub fn is_sound(&self) -> bool {
-        let Strings { text, ends } = &self.strings;
-        ends.is_sorted() && ends.iter().all(|&end| text.is_char_boundary(end))
+        self.strings.is_sound()
     }
 }
 
@@ -353,6 +336,15 @@ mod tests {
         );
         assert_eq!(ids, [0, 1, 2, 0]);
         assert_eq!(dictionary.find("internationalisa", 0..16), Some(2));
+    }
+
+    #[test]
+    fn a_union_numbers_strings_by_first_appearance() {
+        let parts = ["a b", "c a", "d c b e"].map(|part| Dictionary::of_distinct(part.split(' ')));
+        let (all, new_ids) = Dictionary::union(parts.into());
+        assert_eq!(all.iter().collect::<String>(), "abcde");
+        assert_eq!(new_ids, [&[2, 0][..], &[3, 2, 1, 4]]);
+        assert_eq!(all.find("e", 0..1), Some(4));
     }
 
     #[test]

@@ -13,6 +13,7 @@ mod phrases;
 mod pieces;
 mod reader;
 mod space;
+mod strings;
 mod table;
 mod tally;
 mod terms;
@@ -27,11 +28,11 @@ use crate::progress::{Cancelled, Progress, Stage};
 use crate::text::{self, Language};
 use dictionary::{Batch, Dictionary, Mapped};
 
-pub use dictionary::REMOVED;
+pub use dictionary::{REMOVED, UNKNOWN};
 pub use features::{Features, Recipe};
 pub use jagged::{Jagged, Shards, batches};
 pub use reader::Reader;
-pub use space::{Entry, FeatureKind, FeatureSpace, Lexicon, UNKNOWN};
+pub use space::{Entry, FeatureKind, FeatureSpace, Lexicon};
 pub use terms::Terms;
 pub use weighting::{Weigher, Weighting};
 

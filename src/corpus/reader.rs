@@ -1,8 +1,11 @@
 //! Reads texts that are not in a corpus, such as queries, into the features of a trained space.
 
-use super::dictionary::{Batch, Dictionary, REMOVED};
+use prefetch_index::prefetch_index;
+
+use super::dictionary::{Batch, Dictionary};
 use super::pieces::Cutter;
-use super::{Entry, FeatureSpace, Jagged, Lexicon, UNKNOWN, push_spellings};
+use super::strings::Strings;
+use super::{Entry, FeatureSpace, Jagged, Lexicon, push_spellings};
 use crate::text::{self, Reducer};
 
 /// Past this many remembered spellings the reader starts afresh, which keeps its memory flat.
@@ -20,6 +23,7 @@ pub struct Reader<'a> {
     lexicon: Lexicon,
     cells: Jagged<u32>,
     word: String,
+    terms: Strings,
     cutter: Cutter,
     primed: bool,
 }
@@ -35,6 +39,7 @@ impl<'a> Reader<'a> {
             lexicon: Lexicon::default(),
             cells: Jagged::default(),
             word: String::new(),
+            terms: Strings::default(),
             cutter: Cutter::default(),
             primed: false,
         }
@@ -60,22 +65,27 @@ impl<'a> Reader<'a> {
         for text in texts {
             push_spellings(text, &mut self.spellings, &mut self.batch, &mut self.cells);
         }
-        for spelling in self.lexicon.words.len()..self.spellings.len() {
-            self.learn(spelling as u32);
+        // These arrive while the new spellings are worked out.
+        for &spelling in &self.cells.items {
+            prefetch_index(&self.lexicon.words, spelling as usize);
         }
+        self.learn_new_spellings();
     }
 
-    fn learn(&mut self, spelling: u32) {
-        let Self { space, word, lexicon, .. } = self;
-        word.clear();
-        text::normalize(self.spellings.get(spelling), space.recipe.words.language, word);
-        let term = if word.is_empty() { None } else { self.reducer.term(word) };
-        let find = |term: &str| space.terms.find(term, 0..term.len()).unwrap_or(UNKNOWN);
-        lexicon.words.push(term.as_deref().map_or(REMOVED, find));
-        if space.recipe.pieces {
-            let kept = term.is_some().then_some(word.as_str());
-            space.push_pieces(kept, &mut self.cutter, &mut lexicon.pieces);
+    fn learn_new_spellings(&mut self) {
+        let Self { space, word, terms, lexicon, .. } = self;
+        terms.clear();
+        for spelling in lexicon.words.len() as u32..self.spellings.len() as u32 {
+            word.clear();
+            text::normalize(self.spellings.get(spelling), space.recipe.words.language, word);
+            let term = if word.is_empty() { None } else { self.reducer.term(word) };
+            terms.push(term.as_deref().unwrap_or_default());
+            if space.recipe.pieces {
+                let kept = term.is_some().then_some(word.as_str());
+                space.push_pieces(kept, &mut self.cutter, &mut lexicon.pieces);
+            }
         }
+        space.terms.find_all(terms, 0..terms.len(), &mut self.batch, &mut lexicon.words);
     }
 
     /// The current row's spelling ids, by cell, with each cell's weight. Column weights apply

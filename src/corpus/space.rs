@@ -13,9 +13,6 @@ use super::tally::Tally;
 use super::{Jagged, Recipe};
 use crate::text;
 
-/// Stands in a feature's place for a word that training never saw, or saw too seldom.
-pub const UNKNOWN: u32 = u32::MAX - 1;
-
 /// What a feature is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FeatureKind {
@@ -37,7 +34,7 @@ pub struct Entry {
 /// The features of each spelling of some text.
 #[derive(Debug, Default)]
 pub struct Lexicon {
-    /// A word feature, [`UNKNOWN`] or [`REMOVED`].
+    /// A word feature, [`UNKNOWN`](super::UNKNOWN) or [`REMOVED`].
     pub words: Vec<u32>,
     /// Empty unless the recipe has pieces.
     pub pieces: Jagged<u32>,
