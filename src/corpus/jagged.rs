@@ -48,6 +48,7 @@ impl<T> Jagged<T> {
     #[inline]
     pub fn prefetch(&self, list: usize) {
         prefetch_index(&self.items, self.starts[list]);
+        prefetch_index(&self.items, self.starts[list + 1].saturating_sub(1));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {

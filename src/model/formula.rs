@@ -25,6 +25,7 @@ impl Real for f64 {
 pub struct Formula<'a, T, L> {
     variant: Variant,
     alpha: T,
+    ln_alpha: T,
     ln: L,
     sizes: &'a Sizes,
     /// What balancing multiplies each class's counts by.
@@ -46,21 +47,21 @@ impl<'a, T: Real, L: Fn(T) -> T> Formula<'a, T, L> {
         let balance = balance && variant != Variant::Bernoulli;
         let scale = |&mass: &f64| if balance && mass > 0.0 { mean / mass } else { 1.0 };
         let scales = sizes.mass.iter().map(scale).collect();
-        Self { variant, alpha, ln, sizes, scales, total_mass }
+        Self { variant, alpha, ln_alpha: ln(alpha), ln, sizes, scales, total_mass }
     }
 
-    #[inline]
+    #[inline(always)]
     fn scaled(&self, count: &Count) -> f64 {
         count.mass * self.scales[count.class as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     fn signed(&self, value: T) -> T {
         if self.variant == Variant::Complement { T::of(0.0) - value } else { value }
     }
 
     /// What is counted for a class, before smoothing: for the complement variant, all the others.
-    #[inline]
+    #[inline(always)]
     pub fn counted(&self, shared: Shared<T>, count: &Count) -> f64 {
         match self.variant {
             Variant::Complement => (shared.total - self.scaled(count)).max(0.0),
@@ -69,6 +70,7 @@ impl<'a, T: Real, L: Fn(T) -> T> Formula<'a, T, L> {
     }
 
     /// The denominator of a class's smoothed probabilities.
+    #[inline(always)]
     pub fn denominator(&self, class: usize) -> T {
         let mass = self.sizes.mass[class] * self.scales[class];
         let (size, outcomes) = match self.variant {
@@ -85,12 +87,12 @@ impl<'a, T: Real, L: Fn(T) -> T> Formula<'a, T, L> {
         (self.ln)(T::of(f64::from(without)) + self.alpha)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn shared(&self, counts: &[Count]) -> Shared<T> {
-        let total = match self.variant {
-            Variant::Complement => counts.iter().map(|count| self.scaled(count)).sum(),
-            _ => 0.0,
-        };
+        if self.variant != Variant::Complement {
+            return Shared { total: 0.0, ln_unseen: self.ln_alpha };
+        }
+        let total = counts.iter().map(|count| self.scaled(count)).sum();
         Shared { total, ln_unseen: (self.ln)(T::of(total) + self.alpha) }
     }
 
@@ -100,6 +102,7 @@ impl<'a, T: Real, L: Fn(T) -> T> Formula<'a, T, L> {
     }
 
     /// The part of a class's weights that is the same for every feature.
+    #[inline(always)]
     pub fn class_part(&self, class: usize) -> T {
         let ln_divisor = match self.variant {
             Variant::Bernoulli => self.ln_without(class, 0),
@@ -109,7 +112,7 @@ impl<'a, T: Real, L: Fn(T) -> T> Formula<'a, T, L> {
     }
 
     /// What a non-zero count adds to the other two parts.
-    #[inline]
+    #[inline(always)]
     pub fn correction(&self, shared: Shared<T>, count: &Count) -> T {
         let ln_numerator = (self.ln)(T::of(self.counted(shared, count)) + self.alpha);
         let correction = self.signed(ln_numerator - shared.ln_unseen);
@@ -140,9 +143,14 @@ pub fn priors(prior: Prior, rows: &[u32]) -> Vec<f64> {
 
 /// What the priors add to each class's score: for the complement variant, nothing.
 pub fn prior_terms(variant: Variant, prior: Prior, rows: &[u32]) -> Vec<f64> {
-    let term = |prior: f64| match variant {
-        Variant::Complement if prior > 0.0 => 0.0,
-        _ => prior.ln(),
+    // Neighbours are often equal, and then share one logarithm.
+    let mut last = (1.0, 0.0);
+    let term = |prior: f64| {
+        if prior != last.0 {
+            let is_ignored = variant == Variant::Complement && prior > 0.0;
+            last = (prior, if is_ignored { 0.0 } else { prior.ln() });
+        }
+        last.1
     };
     priors(prior, rows).into_iter().map(term).collect()
 }

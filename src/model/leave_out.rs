@@ -7,24 +7,16 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use hashbrown::HashMap;
-use wide::f32x8;
+use multiversion::multiversion;
 
 use super::counts::{Count, Sizes};
 use super::formula::{Formula, Real, prior_terms};
+use super::lanes::{LANES, Lanes};
 use super::{Learned, Prior, Settings, Variant};
 use crate::corpus::{Entry, Features};
 
-/// How many alphas are scored side by side.
-pub const LANES: usize = 8;
 /// Stands in for alpha 0, which would make scores infinite.
 const MIN_ALPHA: f64 = 1e-10;
-
-impl Real for f32x8 {
-    #[inline]
-    fn of(value: f64) -> Self {
-        Self::splat(value as f32)
-    }
-}
 
 /// Counts, and the training rows behind them.
 pub struct LeaveOut<'a> {
@@ -212,21 +204,23 @@ impl Remainder<'_> {
         priors: &[Prior],
         class: usize,
     ) -> u16 {
-        let alphas = f32x8::from(alphas.map(|alpha| alpha.max(MIN_ALPHA) as f32));
-        let likelihoods = self.likelihoods(settings, alphas, quick_ln);
+        let alphas = Lanes(alphas.map(|alpha| alpha.max(MIN_ALPHA) as f32));
+        let likelihoods = likelihoods_by_alpha(self, settings, alphas);
         let wins_with = |&prior: &Prior| {
             let priors = self.prior_terms(settings.variant, prior);
-            let score = |class: usize| likelihoods[class] + priors[class] as f32;
-            let best =
-                |among: Range<usize>| among.map(score).fold(f32x8::NEG_INFINITY, f32x8::fast_max);
+            let score = |class: usize| likelihoods[class] + Lanes::of(priors[class]);
+            let best = |among: Range<usize>| {
+                among.map(score).fold(Lanes::of(f64::NEG_INFINITY), Lanes::max).0
+            };
             // Of equals, the first class leads.
-            let own = score(class);
-            (own.simd_gt(best(0..class)) & own.simd_ge(best(class..priors.len()))).to_bitmask()
-                as u16
+            let (own, before, after) = (score(class).0, best(0..class), best(class..priors.len()));
+            let leads = |lane: usize| (own[lane] > before[lane]) & (own[lane] >= after[lane]);
+            (0..LANES).fold(0, |bits, lane| bits | u16::from(leads(lane)) << lane)
         };
         priors.iter().rev().fold(0, |bits, prior| bits << LANES | wins_with(prior))
     }
 
+    #[inline(always)]
     fn likelihoods<T: Real>(&self, settings: &Settings, alpha: T, ln: impl Fn(T) -> T) -> Vec<T> {
         let formula = Formula::new(settings.variant, settings.balance, alpha, ln, &self.sizes);
         let mut scores = vec![T::of(0.0); self.sizes.rows.len()];
@@ -271,30 +265,13 @@ impl Remainder<'_> {
     }
 }
 
-/// The natural log of positive numbers, to about a millionth: tuning takes little else.
-#[inline]
-fn quick_ln(x: f32x8) -> f32x8 {
-    // x = m·2^e with m within a factor √2 of 1, and ln m = 2·atanh((m - 1) / (m + 1)).
-    const HALF_ROOT_TWO: i32 = 0x3f35_04f3;
-    let bits = x.to_array().map(|x| x.to_bits() as i32 - HALF_ROOT_TWO);
-    let e = f32x8::from(bits.map(|bits| (bits >> 23) as f32));
-    let m =
-        f32x8::from(bits.map(|bits| f32::from_bits(((bits & 0x7f_ffff) + HALF_ROOT_TWO) as u32)));
-    let s = (m - 1.0) / (m + 1.0);
-    let square = s * s;
-    e * std::f32::consts::LN_2 + s * (2.0 + square * (0.666_556 + square * 0.412_02))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_quick_log_is_close_to_the_true_one() {
-        for step in -2300..2300 {
-            let x = (step as f32 / 100.0).exp();
-            let error = f64::from(quick_ln(f32x8::splat(x)).to_array()[0]) - f64::from(x).ln();
-            assert!(error.abs() < 3e-6, "ln({x}) is off by {error}");
-        }
-    }
+/// Tuning spends most of its time here, so there is a copy for processors with wider registers.
+#[multiversion(targets("x86_64+avx2"))]
+fn likelihoods_by_alpha(remainder: &Remainder, settings: &Settings, alphas: Lanes) -> Vec<Lanes> {
+    remainder.likelihoods(
+        settings,
+        alphas,
+        #[inline(always)]
+        |x: Lanes| x.ln(),
+    )
 }
