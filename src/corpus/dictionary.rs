@@ -13,8 +13,8 @@ use super::jagged::batches;
 use super::strings::Strings;
 use super::table::{self, BATCH, Table};
 
-/// Stands in an id's place for a string that was dropped.
-pub const REMOVED: u32 = u32::MAX;
+/// Stands in an id's place for a string that was dropped. It is also the empty string's id.
+pub const REMOVED: u32 = table::NO_ID;
 /// Stands in an id's place for a word that training never saw, or saw too seldom.
 pub const UNKNOWN: u32 = u32::MAX - 1;
 
@@ -90,13 +90,14 @@ impl Key {
 /// Words of one text, waiting to be looked up together.
 pub struct Batch {
     keys: [Key; BATCH],
+    homes: [u32; BATCH],
     spans: [(usize, usize); BATCH],
     len: usize,
 }
 
 impl Default for Batch {
     fn default() -> Self {
-        Self { keys: [Key(0); BATCH], spans: [(0, 0); BATCH], len: 0 }
+        Self { keys: [Key(0); BATCH], homes: [0; BATCH], spans: [(0, 0); BATCH], len: 0 }
     }
 }
 
@@ -109,23 +110,20 @@ impl Batch {
         self.len == BATCH
     }
 
-    /// Empties the batch into `ids`. Returns the words that were not at home in `index`, each with
-    /// the position in `ids` that is still to be set.
+    /// Empties the batch, and gives each word's key, home and span. All the homes are asked for
+    /// before any is read, so that the processor waits for them together.
     #[inline(always)]
-    fn look_up<'a>(
+    fn ask<'a>(
         &'a mut self,
         text: &str,
         index: &Table<Key>,
-        ids: &mut Vec<u32>,
-    ) -> impl Iterator<Item = (usize, Key, Range<usize>)> + use<'a> {
-        let (first, spans) = (ids.len(), &self.spans[..std::mem::take(&mut self.len)]);
-        ids.extend(spans.iter().zip(&mut self.keys).map(|(&(start, end), key)| {
+    ) -> impl Iterator<Item = (Key, u32, &'a (usize, usize))> + use<'a> {
+        let spans = &self.spans[..std::mem::take(&mut self.len)];
+        for ((&(start, end), key), home) in spans.iter().zip(&mut self.keys).zip(&mut self.homes) {
             *key = Key::new(text, start..end);
-            index.ask(*key)
-        }));
-        let keys = &self.keys;
-        (index.find_at_home(keys.iter().copied(), &mut ids[first..]))
-            .map(move |at| (first + at, keys[at], spans[at].0..spans[at].1))
+            *home = index.ask(*key);
+        }
+        self.keys.iter().zip(&self.homes).zip(spans).map(|((&key, &home), span)| (key, home, span))
     }
 }
 
@@ -136,9 +134,6 @@ impl Strings {
 
     #[cold]
     fn add(&mut self, index: &mut Table<Key>, key: Key, string: &str) -> u32 {
-        if self.len() == index.capacity() {
-            *index = self.index((self.len() * 3).max(BATCH));
-        }
         let id = self.push(string);
         index.insert(key, id);
         id
@@ -183,10 +178,11 @@ impl Dictionary {
 
     /// The id of `text[span]`, if it has one.
     pub fn find(&self, text: &str, span: Range<usize>) -> Option<u32> {
-        self.index().find(Key::new(text, span.clone()), |id| self.get(id) == &text[span.clone()])
+        let (index, key) = (self.index(), Key::new(text, span.clone()));
+        index.find(key, index.ask(key), |id| self.get(id) == &text[span.clone()])
     }
 
-    /// Appends the ids of some of `strings`: [`UNKNOWN`] if one has none, [`REMOVED`] if it is empty.
+    /// Appends the ids of some of `strings`, or [`UNKNOWN`].
     pub fn find_all(
         &self,
         strings: &Strings,
@@ -194,27 +190,29 @@ impl Dictionary {
         batch: &mut Batch,
         ids: &mut Vec<u32>,
     ) {
-        let (first, spans) = (ids.len(), part.map(|at| strings.span(at as u32)));
-        let mut spans_left = spans.clone().peekable();
-        while let Some(span) = spans_left.next() {
-            if batch.push(span) || spans_left.peek().is_none() {
-                for (at, _, span) in batch.look_up(&strings.text, self.index(), ids) {
-                    ids[at] = self.find(&strings.text, span).unwrap_or(UNKNOWN);
-                }
+        let (index, text, end) = (self.index(), &strings.text, part.end);
+        for at in part {
+            if batch.push(strings.span(at as u32)) || at + 1 == end {
+                ids.extend(batch.ask(text, index).map(|(key, home, &(start, end))| {
+                    index.find(key, home, |id| self.get(id) == &text[start..end]).unwrap_or(UNKNOWN)
+                }));
             }
         }
-        let empty = ids[first..].iter_mut().zip(spans).filter(|(_, span)| span.is_empty());
-        empty.for_each(|(id, _)| *id = REMOVED);
     }
 
     /// Empties a batch of words of `text` into `ids`. A new word gets the next id.
     #[inline(never)]
     pub fn intern(&mut self, text: &str, batch: &mut Batch, ids: &mut Vec<u32>) {
-        self.index();
+        // Growing moves the homes, so it cannot wait until a word turns out to be new.
+        if self.len() + batch.len > self.index().capacity() {
+            self.index = self.strings.index(3 * self.len() + batch.len).into();
+        }
         let (strings, Some(index)) = (&mut self.strings, self.index.get_mut()) else { return };
-        for (at, key, span) in batch.look_up(text, index, ids) {
-            let found = index.find(key, |id| strings.get(id) == &text[span.clone()]);
-            ids[at] = found.unwrap_or_else(|| strings.add(index, key, &text[span]));
+        let first = ids.len();
+        ids.resize(first + batch.len, 0);
+        for ((key, home, span), id) in batch.ask(text, index).zip(&mut ids[first..]) {
+            let found = index.find(key, home, |id| strings.get(id) == &text[span.0..span.1]);
+            *id = found.unwrap_or_else(|| strings.add(index, key, &text[span.0..span.1]));
         }
     }
 
@@ -278,20 +276,16 @@ impl Dictionary {
             })
             .collect();
         let mut dictionary = Self::with_capacity(self.len());
-        let mut kept = Vec::with_capacity(self.len());
+        let mut ids = Vec::with_capacity(self.len());
         for strings in &rewritten {
-            let spans = strings.spans().filter(|span| !span.is_empty());
-            dictionary.intern_spans(&strings.text, spans, &mut Batch::default(), &mut kept);
+            dictionary.intern_spans(
+                &strings.text,
+                strings.spans(),
+                &mut Batch::default(),
+                &mut ids,
+            );
         }
         dictionary.forget_index();
-        let mut kept = kept.into_iter();
-        let id = |span: Range<usize>| if span.is_empty() { None } else { kept.next() };
-        let ids = rewritten
-            .iter()
-            .flat_map(Strings::spans)
-            .map(id)
-            .map(|id| id.unwrap_or(REMOVED))
-            .collect();
         Mapped { dictionary, ids }
     }
 

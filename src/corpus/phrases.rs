@@ -97,19 +97,19 @@ impl Phrases {
     }
 
     fn find(&self, parts: (u32, u32)) -> u32 {
-        self.index().find(parts, |_| true).unwrap_or(UNKNOWN)
+        self.index().find(parts, self.index().ask(parts), |_| true).unwrap_or(UNKNOWN)
     }
 
     /// Turns each of `starts` into the phrase that it makes with its word of `lasts`, or [`UNKNOWN`].
     pub fn extend(&self, starts: &mut [u32], lasts: &[u32]) {
-        let (index, mut ids) = (self.index(), [0; BATCH]);
+        let (index, mut homes) = (self.index(), [0; BATCH]);
         for (starts, lasts) in starts.chunks_mut(BATCH).zip(lasts.chunks(BATCH)) {
-            let pairs = starts.iter().copied().zip(lasts.iter().copied());
-            pairs.clone().zip(&mut ids).for_each(|(pair, home)| *home = index.ask(pair));
-            for at in index.find_at_home(pairs, &mut ids) {
-                ids[at] = self.find((starts[at], lasts[at]));
+            for ((&start, &last), home) in starts.iter().zip(lasts).zip(&mut homes) {
+                *home = index.ask((start, last));
             }
-            starts.copy_from_slice(&ids[..starts.len()]);
+            for ((start, &last), &home) in starts.iter_mut().zip(lasts).zip(&homes) {
+                *start = index.find((*start, last), home, |_| true).unwrap_or(UNKNOWN);
+            }
         }
     }
 

@@ -4,16 +4,17 @@
 //! the homes of a whole batch can be fetched at once; a general table cannot be asked to do that.
 
 use std::hash::BuildHasher;
-use std::hint::select_unpredictable;
 
 use hashbrown::DefaultHashBuilder;
 use prefetch_index::prefetch_index;
 
-/// How many keys are looked up together. A position among them fits in a byte.
+/// How many keys are looked up together.
 pub const BATCH: usize = 256;
 
+pub const NO_ID: u32 = u32::MAX;
+
 pub trait Key: Copy + Eq {
-    /// Marks a free slot, and is never a real key.
+    /// Marks a free slot. It is never added, and is always found, with [`NO_ID`].
     const FREE: Self;
 
     fn halves(self) -> (u64, u64);
@@ -46,7 +47,7 @@ pub struct Table<K> {
 impl<K: Key> Table<K> {
     /// Holds distinct `keys`, with ids from `first` on, and has room for `capacity` in all.
     pub fn new(mut keys: impl Iterator<Item = K>, first: u32, capacity: usize) -> Self {
-        let slots = vec![(K::FREE, 0); capacity * 5 / 3 + 2];
+        let slots = vec![(K::FREE, NO_ID); capacity * 5 / 3 + 2];
         let random = DefaultHashBuilder::default();
         let mut table = Self { slots, capacity, seeds: [0, 1].map(|n| random.hash_one(n)) };
         let (mut batch, mut ids) = (Vec::new(), first..);
@@ -87,40 +88,17 @@ impl<K: Key> Table<K> {
         home as u32
     }
 
-    /// Looks for up to [`BATCH`] keys in their `homes` alone, with no branch. Replaces the home of
-    /// each one found with its id, and returns the positions of the rest.
-    #[inline]
-    pub fn find_at_home<I: Iterator<Item = K>>(
-        &self,
-        keys: I,
-        homes: &mut [u32],
-    ) -> impl Iterator<Item = usize> + use<K, I> {
-        let (mut misses, mut missed) = ([0; BATCH], 0);
-        for (at, (key, home)) in keys.zip(&mut *homes).enumerate() {
-            let (held, id) = self.slots[*home as usize];
-            let is_found = (held == key) & key.is_whole();
-            *home = select_unpredictable(is_found, id, *home);
-            misses[missed % BATCH] = at as u8;
-            missed += usize::from(!is_found);
-        }
-        // Their probes will run on into the next cache line.
-        for &at in &misses[..missed] {
-            prefetch_index(&self.slots, homes[usize::from(at)] as usize + 4);
-        }
-        (0..missed).map(move |miss| misses[miss].into())
-    }
-
-    /// The id of a key. Unless the key is whole, `confirm` must agree to it.
+    /// The id of a key, given its `home`. Unless the key is whole, `confirm` must agree to it.
     #[inline(always)]
-    pub fn find(&self, key: K, confirm: impl Fn(u32) -> bool) -> Option<u32> {
-        let mut at = self.home(key);
+    pub fn find(&self, key: K, home: u32, confirm: impl Fn(u32) -> bool) -> Option<u32> {
+        let mut at = home as usize;
         loop {
             let (held, id) = self.slots[at];
-            if held == K::FREE {
-                return None;
-            }
             if held == key && (key.is_whole() || confirm(id)) {
                 return Some(id);
+            }
+            if held == K::FREE {
+                return None;
             }
             at = self.after(at);
         }
@@ -140,16 +118,21 @@ impl<K: Key> Table<K> {
 mod tests {
     use super::*;
 
+    fn find(table: &Table<(u32, u32)>, key: (u32, u32)) -> Option<u32> {
+        table.find(key, table.ask(key), |_| true)
+    }
+
     #[test]
     fn an_empty_table_lacks_even_the_zero_key() {
         let table = Table::new(std::iter::empty(), 0, 0);
-        assert!(table.find_at_home([(0, 0)].into_iter(), &mut [table.ask((0, 0))]).eq([0]));
+        assert_eq!(find(&table, (0, 0)), None);
     }
 
     #[test]
     fn a_full_table_finds_its_keys_and_no_other() {
         let table = Table::new((0..5000).map(|n| (n / 70, n % 70)), 3, 5000);
-        assert!((0..5000).all(|n| table.find((n / 70, n % 70), |_| true) == Some(n + 3)));
-        assert_eq!(table.find((0, 70), |_| true), None);
+        assert!((0..5000).all(|n| find(&table, (n / 70, n % 70)) == Some(n + 3)));
+        assert_eq!(find(&table, (0, 70)), None);
+        assert_eq!(find(&table, Key::FREE), Some(NO_ID));
     }
 }

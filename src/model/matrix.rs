@@ -48,12 +48,29 @@ impl Common {
     /// Each entry holds a row in place of its feature.
     #[inline]
     fn add(&self, entries: &[Entry], scores: &mut [f64]) {
+        match scores {
+            // Where the compiler knows that there are two, it keeps them in a register.
+            [first, second] => {
+                let mut pair = [*first, *second];
+                self.add_rows(entries, &mut pair);
+                [*first, *second] = pair;
+            }
+            _ => self.add_rows(entries, scores),
+        }
+    }
+
+    #[inline(always)]
+    fn add_rows(&self, entries: &[Entry], scores: &mut [f64]) {
         for entry in entries {
             prefetch_index(&self.weights, entry.feature as usize * scores.len());
         }
         let (groups, rest) = entries.as_chunks::<4>();
-        groups.iter().for_each(|group| self.add_group(group, scores));
-        rest.iter().for_each(|&entry| self.add_group(&[entry], scores));
+        for group in groups {
+            self.add_group(group, scores);
+        }
+        for &entry in rest {
+            self.add_group(&[entry], scores);
+        }
     }
 
     /// Adds `N` rows in one pass over the scores.
