@@ -1,35 +1,23 @@
 //! Strings numbered in order of arrival. Every word of every row is looked up here.
 
 use std::cmp::Reverse;
-use std::hash::BuildHasher;
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
-use hashbrown::DefaultHashBuilder;
+use multiversion::multiversion;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::batch::{Batch, Key};
 use super::jagged::batches;
 use super::strings::Strings;
 use super::table::{self, BATCH, Table};
+use crate::text::for_each_token;
 
 /// Stands in an id's place for a string that was dropped. It is also the empty string's id.
 pub const REMOVED: u32 = table::NO_ID;
 /// Stands in an id's place for a word that training never saw, or saw too seldom.
 pub const UNKNOWN: u32 = u32::MAX - 1;
-
-/// Words under this many bytes are hashed and compared as one number. No word holds a zero byte.
-const HEAD: usize = 16;
-
-const HEAD_MASKS: [u128; HEAD] = {
-    let mut masks = [0; HEAD];
-    let mut len = 0;
-    while len < HEAD {
-        masks[len] = (1 << (8 * len)) - 1;
-        len += 1;
-    }
-    masks
-};
 
 /// Distinct strings and their ids.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -45,86 +33,6 @@ pub struct Dictionary {
 pub struct Mapped {
     pub dictionary: Dictionary,
     pub ids: Vec<u32>,
-}
-
-/// A short word itself; for a long one, a hash, to be confirmed against the word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C, packed(4))]
-pub(super) struct Key(u128);
-
-impl table::Key for Key {
-    const FREE: Self = Self(0);
-
-    #[inline(always)]
-    fn halves(self) -> (u64, u64) {
-        (self.0 as u64, (self.0 >> 64) as u64)
-    }
-
-    #[inline(always)]
-    fn is_whole(self) -> bool {
-        self.0 >> 120 == 0
-    }
-}
-
-impl Key {
-    /// Reads past the word's end where the text allows, and masks: no branch on its length.
-    #[inline(always)]
-    fn new(text: &str, span: Range<usize>) -> Self {
-        let len = span.end - span.start;
-        match text.as_bytes()[span.start..].first_chunk() {
-            Some(&head) if len < HEAD => Self(u128::from_le_bytes(head) & HEAD_MASKS[len]),
-            _ => Self(Self::slowly(&text.as_bytes()[span])),
-        }
-    }
-
-    #[inline(never)]
-    fn slowly(word: &[u8]) -> u128 {
-        static HASHER: LazyLock<DefaultHashBuilder> = LazyLock::new(DefaultHashBuilder::default);
-        if word.len() >= HEAD {
-            return u128::from(HASHER.hash_one(word)) | 1 << 120;
-        }
-        word.iter().rev().fold(0, |key, &byte| key << 8 | u128::from(byte))
-    }
-}
-
-/// Words of one text, waiting to be looked up together.
-pub struct Batch {
-    keys: [Key; BATCH],
-    homes: [u32; BATCH],
-    spans: [(usize, usize); BATCH],
-    len: usize,
-}
-
-impl Default for Batch {
-    fn default() -> Self {
-        Self { keys: [Key(0); BATCH], homes: [0; BATCH], spans: [(0, 0); BATCH], len: 0 }
-    }
-}
-
-impl Batch {
-    /// Adds a word, and says whether the batch is now full.
-    #[inline(always)]
-    pub fn push(&mut self, span: Range<usize>) -> bool {
-        self.spans[self.len % BATCH] = (span.start, span.end);
-        self.len += 1;
-        self.len == BATCH
-    }
-
-    /// Empties the batch, and gives each word's key, home and span. All the homes are asked for
-    /// before any is read, so that the processor waits for them together.
-    #[inline(always)]
-    fn ask<'a>(
-        &'a mut self,
-        text: &str,
-        index: &Table<Key>,
-    ) -> impl Iterator<Item = (Key, u32, &'a (usize, usize))> + use<'a> {
-        let spans = &self.spans[..std::mem::take(&mut self.len)];
-        for ((&(start, end), key), home) in spans.iter().zip(&mut self.keys).zip(&mut self.homes) {
-            *key = Key::new(text, start..end);
-            *home = index.ask(*key);
-        }
-        self.keys.iter().zip(&self.homes).zip(spans).map(|((&key, &home), span)| (key, home, span))
-    }
 }
 
 impl Strings {
@@ -190,29 +98,28 @@ impl Dictionary {
         batch: &mut Batch,
         ids: &mut Vec<u32>,
     ) {
-        let (index, text, end) = (self.index(), &strings.text, part.end);
-        for at in part {
-            if batch.push(strings.span(at as u32)) || at + 1 == end {
-                ids.extend(batch.ask(text, index).map(|(key, home, &(start, end))| {
-                    index.find(key, home, |id| self.get(id) == &text[start..end]).unwrap_or(UNKNOWN)
-                }));
-            }
+        let (index, text) = (self.index(), &strings.text);
+        let mut spans = part.map(|at| strings.span(at as u32));
+        while let Some(len) = batch.fill(&mut spans) {
+            ids.extend(batch.ask(text, len, index).map(|(key, home, span)| {
+                index.find(key, home, |id| self.get(id) == &text[span.clone()]).unwrap_or(UNKNOWN)
+            }));
         }
     }
 
-    /// Empties a batch of words of `text` into `ids`. A new word gets the next id.
+    /// Appends the ids of a batch's first `len` words to `ids`. A new word gets the next id.
     #[inline(never)]
-    pub fn intern(&mut self, text: &str, batch: &mut Batch, ids: &mut Vec<u32>) {
+    fn intern(&mut self, text: &str, batch: &mut Batch, len: usize, ids: &mut Vec<u32>) {
         // Growing moves the homes, so it cannot wait until a word turns out to be new.
-        if self.len() + batch.len > self.index().capacity() {
-            self.index = self.strings.index(3 * self.len() + batch.len).into();
+        if self.len() + len > self.index().capacity() {
+            self.index = self.strings.index(3 * self.len() + len).into();
         }
         let (strings, Some(index)) = (&mut self.strings, self.index.get_mut()) else { return };
         let first = ids.len();
-        ids.resize(first + batch.len, 0);
-        for ((key, home, span), id) in batch.ask(text, index).zip(&mut ids[first..]) {
-            let found = index.find(key, home, |id| strings.get(id) == &text[span.0..span.1]);
-            *id = found.unwrap_or_else(|| strings.add(index, key, &text[span.0..span.1]));
+        ids.resize(first + len, 0);
+        for ((key, home, span), id) in batch.ask(text, len, index).zip(&mut ids[first..]) {
+            let found = index.find(key, home, |id| strings.get(id) == &text[span.clone()]);
+            *id = found.unwrap_or_else(|| strings.add(index, key, &text[span.clone()]));
         }
     }
 
@@ -220,16 +127,13 @@ impl Dictionary {
     pub fn intern_spans(
         &mut self,
         text: &str,
-        spans: impl Iterator<Item = Range<usize>>,
+        mut spans: impl Iterator<Item = Range<usize>>,
         batch: &mut Batch,
         ids: &mut Vec<u32>,
     ) {
-        for span in spans {
-            if batch.push(span) {
-                self.intern(text, batch, ids);
-            }
+        while let Some(len) = batch.fill(&mut spans) {
+            self.intern(text, batch, len, ids);
         }
-        self.intern(text, batch, ids);
     }
 
     /// The strings of all, in order of first appearance. Also gives, for each dictionary after the
@@ -310,6 +214,29 @@ impl Dictionary {
     pub fn is_sound(&self) -> bool {
         self.strings.is_sound()
     }
+}
+
+/// Appends the ids of the tokens of `text` to `ids`. Newer processors find their edges faster.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt"))]
+pub fn intern_tokens(
+    dictionary: &mut Dictionary,
+    text: &str,
+    batch: &mut Batch,
+    ids: &mut Vec<u32>,
+) {
+    let mut len = 0;
+    for_each_token(
+        text,
+        #[inline(always)]
+        |span| {
+            batch.spans[len % BATCH] = span;
+            len += 1;
+            if len == BATCH {
+                dictionary.intern(text, batch, std::mem::take(&mut len), ids);
+            }
+        },
+    );
+    dictionary.intern(text, batch, len, ids);
 }
 
 #[cfg(test)]

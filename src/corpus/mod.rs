@@ -4,6 +4,7 @@
 //! *word* ("running"), each distinct word is reduced to a *term* ("run"), and the terms of the
 //! training rows become *features*. A change of setting never touches the text again.
 
+mod batch;
 mod copies;
 mod dictionary;
 mod features;
@@ -26,7 +27,8 @@ use rayon::prelude::*;
 
 use crate::progress::{Cancelled, Progress, Stage};
 use crate::text::{self, Language};
-use dictionary::{Batch, Dictionary, Mapped};
+use batch::Batch;
+use dictionary::{Dictionary, Mapped, intern_tokens};
 
 pub use dictionary::{REMOVED, UNKNOWN};
 pub use features::{Features, Recipe};
@@ -137,29 +139,14 @@ fn tokenise<'a>(
     let mut tokens = Jagged::with_capacity(bytes / 5);
     let (mut batch, mut unreported) = (Batch::default(), 0);
     for cell in cells {
-        push_spellings(cell, &mut spellings, &mut batch, &mut tokens);
+        intern_tokens(&mut spellings, cell, &mut batch, &mut tokens.items);
+        tokens.close();
         unreported += cell.len();
         if unreported >= MIN_SHARD_BYTES {
             progress.advance(std::mem::take(&mut unreported))?;
         }
     }
     Ok((spellings, tokens))
-}
-
-/// Adds one list to `tokens`: the spelling ids of `text`.
-fn push_spellings(
-    text: &str,
-    spellings: &mut Dictionary,
-    batch: &mut Batch,
-    tokens: &mut Jagged<u32>,
-) {
-    text::for_each_token(text, |span| {
-        if batch.push(span) {
-            spellings.intern(text, batch, &mut tokens.items);
-        }
-    });
-    spellings.intern(text, batch, &mut tokens.items);
-    tokens.close();
 }
 
 fn normalise(spellings: &Dictionary, language: Language) -> Arc<Mapped> {

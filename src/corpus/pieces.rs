@@ -3,7 +3,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::dictionary::{Batch, Dictionary};
+use super::batch::Batch;
+use super::dictionary::Dictionary;
 use crate::text;
 
 /// In characters, the marks at a word's two ends included.

@@ -2,10 +2,11 @@
 
 use prefetch_index::prefetch_index;
 
-use super::dictionary::{Batch, Dictionary};
+use super::batch::Batch;
+use super::dictionary::{Dictionary, intern_tokens};
 use super::pieces::Cutter;
 use super::strings::Strings;
-use super::{Entry, FeatureSpace, Jagged, Lexicon, push_spellings};
+use super::{Entry, FeatureSpace, Jagged, Lexicon};
 use crate::text::{self, Reducer};
 
 /// Past this many remembered spellings the reader starts afresh, which keeps its memory flat.
@@ -47,10 +48,9 @@ impl<'a> Reader<'a> {
 
     /// Starts again from the spellings of the training rows, whose features are already known.
     fn prime(&mut self) {
-        let known = self.space.forms.spellings().take(MAX_SPELLINGS / 2);
-        let (spellings, words): (Vec<_>, _) = known.unzip();
-        self.spellings = Dictionary::of_distinct(spellings.into_iter());
-        (self.lexicon.words, self.primed) = (words, true);
+        let known = || self.space.forms.spellings().take(MAX_SPELLINGS / 2);
+        self.spellings = Dictionary::of_distinct(known().map(|(spelling, _)| spelling));
+        (self.lexicon.words, self.primed) = (known().map(|(_, word)| word).collect(), true);
     }
 
     /// Makes `texts` the current row.
@@ -63,7 +63,8 @@ impl<'a> Reader<'a> {
         }
         self.cells.clear();
         for text in texts {
-            push_spellings(text, &mut self.spellings, &mut self.batch, &mut self.cells);
+            intern_tokens(&mut self.spellings, text, &mut self.batch, &mut self.cells.items);
+            self.cells.close();
         }
         // These arrive while the new spellings are worked out.
         for &spelling in &self.cells.items {

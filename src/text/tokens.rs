@@ -7,32 +7,22 @@ use super::window::Window;
 
 /// Calls `found` with the byte span of each word, emoji, unit of a script without spaces, and
 /// sign, in order.
-#[inline]
+#[inline(always)]
 pub fn for_each_token(text: &str, mut found: impl FnMut(Range<usize>)) {
-    let mut window = Window::default();
     let mut at = 0;
-    loop {
-        // Both paths end in the one call below, so that `found` is inlined once.
-        let span = if window.firsts != 0 {
-            let first = at + window.firsts.trailing_zeros() as usize;
-            let last = at + window.lasts.trailing_zeros() as usize;
-            window.firsts &= window.firsts - 1;
-            window.lasts &= window.lasts - 1;
-            first..last + 1
-        } else {
-            at += window.length;
-            if at >= text.len() {
-                return;
-            }
-            window = Window::scan(&text.as_bytes()[at..]);
-            if window.length != 0 {
-                continue;
-            }
+    while at < text.len() {
+        let Window { mut firsts, mut lasts, length } = Window::scan(&text.as_bytes()[at..]);
+        while firsts != 0 {
+            found(at + firsts.trailing_zeros() as usize..at + lasts.trailing_zeros() as usize + 1);
+            firsts &= firsts - 1;
+            lasts &= lasts.wrapping_sub(1);
+        }
+        at += length;
+        if length == 0 {
             let Some(span) = next_token(text, at) else { return };
             at = span.end;
-            span
-        };
-        found(span);
+            found(span);
+        }
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Window {
 
 impl Window {
     /// Scans `bytes`, which must not start inside a token.
-    #[inline]
+    #[inline(always)]
     pub fn scan(bytes: &[u8]) -> Window {
         // In other scripts, a glance saves computing masks that would cover next to nothing.
         if bytes.iter().take(2).any(|&byte| byte >= 0xe0) {
@@ -62,7 +62,7 @@ struct Masks {
 }
 
 impl Masks {
-    #[inline]
+    #[inline(always)]
     fn of(block: &[u8; WIDTH]) -> Masks {
         let all = |byte: u8| i8x16::splat(byte as i8);
         // Moving a range to the bottom of the signed bytes lets one comparison test both its ends.
@@ -83,7 +83,7 @@ impl Masks {
     }
 
     /// Takes in two-byte letters and gaps, up to the first character that is neither.
-    #[inline]
+    #[inline(always)]
     fn with_two_byte(mut self, block: &[u8; WIDTH]) -> Masks {
         while self.foreign != 0 {
             let at = self.foreign.trailing_zeros() as usize;
