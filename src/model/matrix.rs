@@ -81,7 +81,8 @@ impl Common {
         let rows: [_; N] = std::array::from_fn(|n| row(&entries[n]));
         for (class, score) in scores.iter_mut().enumerate() {
             let terms = (0..N).map(|n| f64::from(entries[n].value) * rows[n][class]);
-            *score += terms.sum::<f64>();
+            // One by one, so that where a group starts cannot break an exact tie.
+            *score = terms.fold(*score, |score, term| score + term);
         }
     }
 }

@@ -122,3 +122,19 @@ fn s5_an_exact_tie_goes_to_the_first_class_on_any_number_of_threads() {
         assert_eq!(winner(&model, "same"), Some("a"));
     }
 }
+
+#[test]
+fn mirrored_classes_tie_exactly_however_long_the_text() {
+    for classes in [2, 3, 9] {
+        for length in 1..30 {
+            // Each class has words of its own, in the same numbers as every other.
+            let text = |class, times: fn(usize) -> usize| -> String {
+                (0..length).map(|word| format!("c{class}w{word} ").repeat(times(word))).collect()
+            };
+            let row = |class| format!("{class},{}\n", text(class, |word| 1 + word % 7));
+            let model = fit(&(0..classes).map(row).collect::<String>(), "plain");
+            let ranking = model.predict(&(text(1, |_| 1) + &text(0, |_| 1))).ranking;
+            assert_eq!(ranking[..2], [(0, ranking[0].1), (1, ranking[0].1)], "{length} words");
+        }
+    }
+}
