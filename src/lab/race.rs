@@ -10,7 +10,8 @@ use super::sample::Sample;
 use crate::model::{LANES, LeaveOut, Prior, Settings};
 use crate::progress::{Cancelled, Progress, Stage};
 
-const FIRST_ROUND: usize = 300;
+/// The texts of the first round, in which everyone runs: fewer where classes make each costly.
+const FIRST_ROUND: std::ops::Range<usize> = 64..300;
 /// Each round doubles the texts and at least halves the field, until this many are left.
 const FINALISTS: usize = 3;
 const TEXTS: std::ops::Range<usize> = 1_000..6_000;
@@ -110,11 +111,12 @@ pub fn race(
     let sample = pipeline.sample(examples)?;
     let richest = &counted[counted.len() - 1].learned.counts;
     let limit = sample.affordable(richest, BUDGET, TEXTS);
+    let first_round = sample.affordable(richest, BUDGET, FIRST_ROUND);
     let mut field: Vec<(Entrant, Counted)> = entrants.drain(..).zip(counted).collect();
 
     let mut done = 0;
     while done < limit {
-        let texts = done..(2 * done).max(FIRST_ROUND).min(limit);
+        let texts = done..(2 * done).max(first_round).min(limit);
         let heats: Vec<_> =
             field.chunk_by_mut(|a, b| a.0.shares_counts_with(&b.0, columns)).collect();
         progress.begin(Stage::Tuning, texts.len() * heats.len())?;
