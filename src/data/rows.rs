@@ -131,7 +131,8 @@ impl Rows {
     #[inline]
     pub fn cell(&self, row: usize, column: usize) -> &str {
         // Callers go down a column, and would wait for memory at every row.
-        let ahead = self.rows.get(row + 8).map(|row| row.first_cell as usize + column);
+        let ahead =
+            self.rows.get(row + 8).map(|row| column.saturating_add(row.first_cell as usize));
         if let Some(&start) = ahead.and_then(|cell| self.bounds.get(cell)) {
             prefetch_index(&self.text, start as usize);
         }
@@ -189,4 +190,16 @@ pub fn is_invisible(c: char) -> bool {
         c,
         '\0' | '\u{1a}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}'
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_column_that_the_input_lacks_is_empty_in_every_row() {
+        let mut rows = Rows::default();
+        (1..=20).try_for_each(|line| rows.push(line, None, ["a", "b"])).unwrap();
+        assert!((0..20).all(|row| rows.cell(row, usize::MAX).is_empty()));
+    }
 }
