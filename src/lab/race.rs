@@ -110,8 +110,9 @@ pub fn race(
     }
     let sample = pipeline.sample(examples)?;
     let richest = &counted[counted.len() - 1].learned.counts;
-    let limit = sample.affordable(richest, BUDGET, TEXTS);
-    let first_round = sample.affordable(richest, BUDGET, FIRST_ROUND);
+    let affordable = sample.affordable(richest, BUDGET, FIRST_ROUND.start..TEXTS.end);
+    let first_round = affordable.min(FIRST_ROUND.end);
+    let limit = affordable.max(TEXTS.start).min(sample.len());
     let mut field: Vec<(Entrant, Counted)> = entrants.drain(..).zip(counted).collect();
 
     let mut done = 0;
