@@ -58,6 +58,7 @@ struct Scratch {
 }
 
 thread_local! {
+    // Kept between texts, so that a row costs no allocation.
     static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 

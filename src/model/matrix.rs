@@ -9,8 +9,6 @@ use crate::corpus::{Entry, Jagged};
 /// A feature is common if it has a weight in one class in this many.
 const COMMON_ONE_IN: usize = 4;
 const RARE: u32 = u32::MAX;
-/// How many features are fetched from memory together.
-const BATCH: usize = 64;
 
 /// Weights by feature and class, of which most are zero.
 #[derive(Debug)]
@@ -100,23 +98,20 @@ impl Matrix {
         if table.rows.is_empty() {
             return table.add(vector, scores);
         }
-        let [mut common, mut rare] = [[Entry::default(); BATCH]; 2];
-        for entries in vector.chunks(BATCH) {
-            // Each entry is written to both lists and kept in one, so that there is no branch.
-            let mut commons = 0;
-            for (at, &entry) in entries.iter().enumerate() {
-                let row = table.rows[entry.feature as usize];
-                common[commons] = Entry { feature: row, ..entry };
-                rare[at - commons] = entry;
-                commons += usize::from(row != RARE);
-            }
-            let (common, rare) = (&common[..commons], &rare[..entries.len() - commons]);
-            rare.iter().for_each(|entry| self.lists.prefetch(entry.feature as usize));
-            table.add(common, scores);
-            for entry in rare {
-                for &(class, weight) in self.lists.get(entry.feature as usize) {
-                    scores[class as usize] += f64::from(entry.value) * weight;
-                }
+        // Each entry is written to both lists and kept in one, so that there is no branch.
+        let (mut common, mut rare, mut commons) = (vector.to_vec(), vector.to_vec(), 0);
+        for (at, &entry) in vector.iter().enumerate() {
+            let row = table.rows[entry.feature as usize];
+            common[commons] = Entry { feature: row, ..entry };
+            rare[at - commons] = entry;
+            commons += usize::from(row != RARE);
+        }
+        let rare = &rare[..vector.len() - commons];
+        rare.iter().for_each(|entry| self.lists.prefetch(entry.feature as usize));
+        table.add(&common[..commons], scores);
+        for entry in rare {
+            for &(class, weight) in self.lists.get(entry.feature as usize) {
+                scores[class as usize] += f64::from(entry.value) * weight;
             }
         }
     }
@@ -127,8 +122,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn common_and_rare_features_add_up_across_batches() {
-        let (classes, features) = (9, 3 * BATCH as u32 + 7);
+    fn common_and_rare_features_add_up() {
+        let (classes, features) = (9, 199);
         let weight = |feature: u32, class: u32| f64::from((class < feature % 10) as u32 * feature);
         let pairs = (0..features).flat_map(|feature| {
             (0..feature % 10).map(move |class| (feature, (class, weight(feature, class))))

@@ -138,3 +138,19 @@ fn mirrored_classes_tie_exactly_however_long_the_text() {
         }
     }
 }
+
+#[test]
+fn mirrored_classes_tie_exactly_when_other_classes_share_some_of_their_words() {
+    for length in 30..70 {
+        let text = |class, step, times: fn(usize) -> usize| -> String {
+            let words = (0..length).step_by(step);
+            words.map(|word| format!("c{class}w{word} ").repeat(times(word))).collect()
+        };
+        let own = |class| format!("{class},{}\n", text(class, 1, |word| 1 + word % 7));
+        let shared = text(0, 2, |_| 1) + &text(1, 2, |_| 1);
+        let other = |class| format!("{class},{shared} {}\n", text(class, 1, |_| 20));
+        let model = fit(&(0..2).map(own).chain((2..9).map(other)).collect::<String>(), "plain");
+        let ranking = model.predict(&(text(1, 1, |_| 1) + &text(0, 1, |_| 1))).ranking;
+        assert_eq!(ranking[..2], [(0, ranking[0].1), (1, ranking[0].1)], "{length} words");
+    }
+}
