@@ -40,7 +40,8 @@ impl Lab {
         let sample = pipeline.sample(examples)?;
         progress.begin(Stage::Scoring, sample.len())?;
         let judge = |text, remainder: &mut Remainder, found: &mut Vec<(f64, Suspect)>| {
-            let scored = model.scored(remainder.score(settings), remainder.length());
+            let scores = remainder.score(settings);
+            let scored = model.scored(&scores, remainder.length());
             let Some(suggested) = scored.leader().filter(|_| scored.known) else { return };
             let probabilities = scored.probabilities();
             found.extend(sample.copies(text).iter().filter_map(|&position| {
@@ -52,7 +53,7 @@ impl Lab {
                     probability: probabilities[suggested],
                     label_probability: probabilities[label],
                 };
-                Some((suspicion(&scored.scores, label, suggested)?, suspect))
+                Some((suspicion(&scores, label, suggested)?, suspect))
             }));
         };
         let mut suspects = sample.leave_out(0..sample.len(), &source, progress, judge)?;

@@ -10,7 +10,7 @@ use super::plan::Examples;
 use super::sample::Sample;
 use super::trials;
 use crate::corpus::{Corpus, Features, Recipe, Terms, Weighting};
-use crate::model::{Counts, Learned, Model, Scored, Settings, Variant};
+use crate::model::{Counts, Learned, Model, Settings, Variant};
 use crate::progress::{Cancelled, Progress, Stage};
 use crate::text::WordRules;
 
@@ -121,23 +121,25 @@ impl Pipeline {
         let model = self.model(examples, settings, progress)?;
         let features = self.features(examples, settings, progress)?;
         progress.begin(Stage::Scoring, rows.len())?;
-        let batches = rows.par_chunks(64).map(|rows| {
-            progress.advance(rows.len())?;
-            let (mut vector, mut scored) = (Vec::new(), Scored::default());
-            let answer = |&row: &u32| {
-                features.vectorise(&self.corpus, row, &mut vector);
-                model.score(&mut vector, &mut scored);
-                let predicted = scored.leader();
-                Answer {
-                    row: row as usize,
-                    actual: labels[row as usize] as usize,
-                    predicted,
-                    probability: predicted.map_or(0.0, |class| scored.probabilities()[class]),
-                    known: scored.known,
-                }
-            };
-            Ok(rows.iter().map(answer).collect())
-        });
+        let size = model.block_size().max(64);
+        let least = rows.len().div_ceil(size * 4 * rayon::current_num_threads());
+        let batches =
+            rows.par_chunks(size).with_min_len(least).map_init(Vec::new, |block, rows| {
+                progress.advance(rows.len())?;
+                let mut answers = Vec::with_capacity(rows.len());
+                let read = |&row, vector: &mut _| features.vectorise(&self.corpus, row, vector);
+                model.score_each(rows, block, read, |scored| {
+                    let (row, predicted) = (rows[answers.len()] as usize, scored.leader());
+                    answers.push(Answer {
+                        row,
+                        actual: labels[row] as usize,
+                        predicted,
+                        probability: predicted.map_or(0.0, |class| scored.probabilities()[class]),
+                        known: scored.known,
+                    });
+                });
+                Ok(answers)
+            });
         Ok(batches.collect::<Result<Vec<Vec<_>>, _>>()?.concat())
     }
 }

@@ -125,7 +125,7 @@ mod tests {
                 let rest = examples(&rows, |row| !copies.contains(row));
                 let model = pipeline.model(&rest, &settings, &progress).unwrap();
                 let retrained = model.predict(&rows[copies[0] as usize].1).ranking;
-                let subtracted = model.scored(remainder.score(&settings), 1).probabilities();
+                let subtracted = model.scored(&remainder.score(&settings), 1).probabilities();
                 for &(class, probability) in &retrained {
                     prop_assert!((subtracted[class] - probability).abs() < 1e-9);
                 }

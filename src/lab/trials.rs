@@ -10,7 +10,7 @@ use super::plan::Examples;
 use super::sample::Sample;
 use crate::corpus::{Corpus, Entry};
 use crate::model::{
-    Calibration, Counts, Learned, LeaveOut, Linear, Model, Scored, Settings, Svm, Trial,
+    Calibration, Counts, Learned, LeaveOut, Linear, Model, Settings, Sum, Svm, Trial,
 };
 use crate::progress::{Cancelled, Progress, Stage};
 
@@ -81,9 +81,9 @@ impl Job<'_> {
             let score = |counts: &[Entry]| {
                 let known =
                     counts.iter().filter(|entry| !learned.counts.of(entry.feature).is_empty());
-                let (mut vector, mut scored) = (known.copied().collect(), Scored::default());
-                twin.score(&mut vector, &mut scored);
-                (scored.scores, vector.len())
+                let mut sum = Sum::from(known.copied().collect::<Vec<_>>());
+                twin.score(&mut sum);
+                (sum.scores, sum.vector.len())
             };
             let trials = |text| self.trials(text, sample.copies(text)[0], score);
             Ok(Calibration::fit(

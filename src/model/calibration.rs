@@ -4,6 +4,8 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::scores::{highest, leader};
+
 const TERMS: usize = 5;
 const MAX_STEPS: usize = 25;
 /// Pulls every coefficient towards its starting value as hard as about one row would.
@@ -45,9 +47,8 @@ impl Trial {
 
 /// The leader, and its margin over the runner-up.
 fn lead(scores: &[f64]) -> Option<(usize, f64)> {
-    let leader = super::leader(scores)?;
-    let others = scores.iter().enumerate().filter(|&(class, _)| class != leader);
-    let second = others.map(|(_, &score)| score).fold(f64::NEG_INFINITY, f64::max);
+    let leader = leader(scores)?;
+    let second = highest(&scores[..leader]).max(highest(&scores[leader + 1..]));
     second.is_finite().then(|| (leader, scores[leader] - second))
 }
 

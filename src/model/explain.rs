@@ -5,7 +5,7 @@ use std::ops::Range;
 use hashbrown::HashMap;
 
 use super::formula::Formula;
-use super::predict::Scored;
+use super::matrix::Sum;
 use super::{Model, Prediction, Variant, leader};
 use crate::corpus::{Entry, FeatureKind, REMOVED, Reader, UNKNOWN};
 use crate::text;
@@ -150,15 +150,15 @@ impl Model {
     pub fn explain(&self, texts: &[&str]) -> Explanation {
         let mut reader = self.reader();
         reader.read(texts);
-        let (mut vector, mut scored) = (Vec::new(), Scored::default());
-        reader.vectorise(usize::MAX, &mut vector);
-        self.score(&mut vector, &mut scored);
+        let mut sum = Sum::default();
+        reader.vectorise(usize::MAX, &mut sum.vector);
+        let scored = self.score(&mut sum);
 
         let words = words(texts, &reader);
-        let mut features = self.word_evidence(&vector, &words);
+        let mut features = self.word_evidence(scored.vector, &words);
         let positions: HashMap<u32, usize> = features.iter().map(|e| e.feature).zip(0..).collect();
         let leanings: Vec<_> = features.iter().map(|e| self.leaning(e, scored.scale)).collect();
-        features.extend(self.piece_evidence(&vector, &words, &reader));
+        features.extend(self.piece_evidence(scored.vector, &words, &reader));
         let token = |word: Word| {
             let position = positions.get(&word.feature).copied();
             let missing = if word.feature == REMOVED { Status::Removed } else { Status::Unknown };
@@ -166,12 +166,12 @@ impl Model {
             let status = position.map_or(missing, Status::Known);
             Token { column: word.column, span: word.span, status, favours, strength }
         };
-        let shared = self.weights.linear.shared(&vector);
+        let shared = self.weights.linear.shared(scored.vector);
         Explanation {
-            prediction: scored.prediction(),
+            prediction: scored.prediction(usize::MAX),
             tokens: words.into_iter().map(token).collect(),
             features,
-            base: if scored.known { &self.weights.linear.base } else { &scored.scores }.clone(),
+            base: if scored.known { &self.weights.linear.base } else { scored.scores }.to_vec(),
             scale: scored.scale,
             scores: scored.scores.iter().map(|score| score + shared).collect(),
         }
@@ -252,14 +252,13 @@ impl Model {
         let known: Vec<usize> =
             (0..words.len()).filter(|&at| words[at].feature < UNKNOWN).collect();
         let steps = known.len().min(MAX_STEPS);
-        let (mut vector, mut scored) = (Vec::new(), Scored::default());
+        let mut sum = Sum::default();
         let step = |step: usize| {
             let taken = step * known.len() / steps;
             // Up to the next known word, since the pieces of unknown ones may count.
-            reader.vectorise(known.get(taken).copied().unwrap_or(usize::MAX), &mut vector);
-            self.score(&mut vector, &mut scored);
+            reader.vectorise(known.get(taken).copied().unwrap_or(usize::MAX), &mut sum.vector);
             let word = words[known[taken - 1]].text.to_owned();
-            Step { word, probabilities: scored.probabilities() }
+            Step { word, probabilities: self.score(&mut sum).probabilities() }
         };
         (1..=steps).map(step).collect()
     }

@@ -1,7 +1,9 @@
 //! The inner loop of scoring: adding up the rows of a sparse matrix of weights.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
+use multiversion::multiversion;
 use prefetch_index::prefetch_index;
 
 use crate::corpus::{Entry, Jagged};
@@ -9,11 +11,35 @@ use crate::corpus::{Entry, Jagged};
 /// A feature is common if it has a weight in one class in this many.
 const COMMON_ONE_IN: usize = 4;
 const RARE: u32 = u32::MAX;
+/// Common features are added this many classes at a time: their scores fit in registers, and their
+/// weights stay in the cache from one text to the next.
+const TILE: usize = 32;
+/// The bytes in a line of the processor's cache.
+const LINE: usize = 64;
+/// A long list is fetched this many lists before it is added.
+const AHEAD: usize = 2;
+
+/// A text's feature values, on their way to being its scores.
+#[derive(Clone, Default)]
+pub struct Sum {
+    pub vector: Vec<Entry>,
+    /// By class.
+    pub scores: Vec<f64>,
+    /// Each holds a row of the tiles in place of its feature.
+    common: Vec<Entry>,
+    rare: Vec<Entry>,
+}
+
+impl From<Vec<Entry>> for Sum {
+    fn from(vector: Vec<Entry>) -> Self {
+        Self { vector, ..Self::default() }
+    }
+}
 
 /// Weights by feature and class, of which most are zero.
 #[derive(Debug)]
 pub struct Matrix {
-    /// By feature: `(class, weight)`.
+    /// By feature: `(class, weight)`, in class order.
     pub lists: Jagged<(u32, f64)>,
     common: OnceLock<Common>,
 }
@@ -23,7 +49,10 @@ pub struct Matrix {
 struct Common {
     /// By feature: its row, or [`RARE`]. Empty if each has its own, which saves a look-up.
     rows: Vec<u32>,
+    /// For each [`TILE`] of classes, their part of every row; from `start`, where a line begins.
     weights: Vec<f64>,
+    start: usize,
+    count: usize,
 }
 
 impl Common {
@@ -31,56 +60,125 @@ impl Common {
         let mut count = 0;
         let row = |list: &[_]| {
             let is_common = list.len().max(1) * COMMON_ONE_IN >= classes;
-            count += u32::from(is_common);
-            if is_common { count - 1 } else { RARE }
+            count += usize::from(is_common);
+            if is_common { count as u32 - 1 } else { RARE }
         };
         let rows: Vec<u32> = lists.iter().map(row).collect();
-        let mut weights = vec![0.0; count as usize * classes];
+        let mut weights = vec![0.0; count * classes + LINE];
+        let start = weights.as_ptr().align_offset(LINE).min(LINE);
         for (list, &row) in lists.iter().zip(&rows).filter(|&(_, &row)| row != RARE) {
-            let row = &mut weights[row as usize * classes..];
-            list.iter().for_each(|&(class, weight)| row[class as usize] = weight);
-        }
-        Self { rows: if count as usize == rows.len() { Vec::new() } else { rows }, weights }
-    }
-
-    /// Each entry holds a row in place of its feature.
-    #[inline]
-    fn add(&self, entries: &[Entry], scores: &mut [f64]) {
-        match scores {
-            // Where the compiler knows that there are two, it keeps them in a register.
-            [first, second] => {
-                let mut pair = [*first, *second];
-                self.add_rows(entries, &mut pair);
-                [*first, *second] = pair;
+            for &(class, weight) in list {
+                let column = class as usize % TILE;
+                let first = class as usize - column;
+                let width = TILE.min(classes - first);
+                weights[start + first * count + row as usize * width + column] = weight;
             }
-            _ => self.add_rows(entries, scores),
         }
+        Self { rows: if count == rows.len() { Vec::new() } else { rows }, weights, start, count }
     }
 
-    #[inline(always)]
-    fn add_rows(&self, entries: &[Entry], scores: &mut [f64]) {
-        for entry in entries {
-            prefetch_index(&self.weights, entry.feature as usize * scores.len());
+    fn split(&self, Sum { vector, common, rare, .. }: &mut Sum) {
+        common.clone_from(vector);
+        rare.clear();
+        if self.rows.is_empty() {
+            return;
         }
-        let (groups, rest) = entries.as_chunks::<4>();
-        for group in groups {
-            self.add_group(group, scores);
+        // Each entry is written to both lists and kept in one, so that there is no branch.
+        rare.extend_from_slice(vector);
+        let mut commons = 0;
+        for (at, &entry) in vector.iter().enumerate() {
+            let row = self.rows[entry.feature as usize];
+            common[commons] = Entry { feature: row, ..entry };
+            rare[at - commons] = entry;
+            commons += usize::from(row != RARE);
         }
-        for &entry in rest {
-            self.add_group(&[entry], scores);
+        common.truncate(commons);
+        rare.truncate(vector.len() - commons);
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn add_tiles(table: &Common, base: &[f64], sums: &mut [Sum]) {
+    // Texts that will use most of the next tile each fetch a share of it beforehand.
+    let uses: usize = sums.iter().map(|sum| sum.common.len()).sum();
+    let share = if uses > 4 * table.count { (TILE * table.count).div_ceil(sums.len()) } else { 0 };
+    let mut rest = &table.weights[table.start..];
+    for (base, first) in base.chunks(TILE).zip((0..).step_by(TILE)) {
+        let tile = rest.split_off(..table.count * base.len()).expect("each tile is there");
+        let texts = sums.iter_mut().enumerate().map(|(turn, Sum { common, scores, .. })| {
+            fetch(rest, turn * share..(turn + 1) * share);
+            (&common[..], &mut scores[first..][..base.len()])
+        });
+        match base.len() {
+            2 => {
+                for (entries, scores) in texts {
+                    add_in_registers::<2>(tile, entries, base, scores)
+                }
+            }
+            TILE => {
+                for (entries, scores) in texts {
+                    add_in_registers::<TILE>(tile, entries, base, scores)
+                }
+            }
+            _ => {
+                for (entries, scores) in texts {
+                    add_in_groups(tile, entries, base, scores)
+                }
+            }
         }
     }
+}
 
-    /// Adds `N` rows in one pass over the scores.
-    #[inline(always)]
-    fn add_group<const N: usize>(&self, entries: &[Entry; N], scores: &mut [f64]) {
-        let classes = scores.len();
-        let row = |entry: &Entry| &self.weights[entry.feature as usize * classes..][..classes];
-        let rows: [_; N] = std::array::from_fn(|n| row(&entries[n]));
-        for (class, score) in scores.iter_mut().enumerate() {
-            let terms = (0..N).map(|n| f64::from(entries[n].value) * rows[n][class]);
-            // One by one, so that where a group starts cannot break an exact tie.
-            *score = terms.fold(*score, |score, term| score + term);
+#[inline(always)]
+fn fetch<T>(items: &[T], range: Range<usize>) {
+    let range = range.start..range.end.min(items.len());
+    range.step_by(LINE / size_of::<T>()).for_each(|at| prefetch_index(items, at));
+}
+
+#[inline(always)]
+fn add_in_registers<const WIDTH: usize>(
+    tile: &[f64],
+    entries: &[Entry],
+    base: &[f64],
+    scores: &mut [f64],
+) {
+    let (rows, mut sums) = (tile.as_chunks::<WIDTH>().0, base.as_chunks::<WIDTH>().0[0]);
+    for entry in entries {
+        let (row, value) = (&rows[entry.feature as usize], f64::from(entry.value));
+        for class in 0..WIDTH {
+            sums[class] += value * row[class];
+        }
+    }
+    scores.copy_from_slice(&sums);
+}
+
+#[inline(always)]
+fn add_in_groups(tile: &[f64], entries: &[Entry], base: &[f64], scores: &mut [f64]) {
+    scores.copy_from_slice(base);
+    for entry in entries {
+        prefetch_index(tile, entry.feature as usize * scores.len());
+    }
+    let (groups, rest) = entries.as_chunks::<4>();
+    for group in groups {
+        add_rows(tile, group, scores);
+    }
+    for &entry in rest {
+        add_rows(tile, &[entry], scores);
+    }
+}
+
+/// Adds `N` rows in one pass over the scores.
+#[inline(always)]
+fn add_rows<const N: usize>(tile: &[f64], entries: &[Entry; N], scores: &mut [f64]) {
+    let width = scores.len();
+    let mut rows = [&tile[..0]; N];
+    for (row, entry) in rows.iter_mut().zip(entries) {
+        *row = &tile[entry.feature as usize * width..][..width];
+    }
+    for (class, score) in scores.iter_mut().enumerate() {
+        // One by one, so that where a group starts cannot break an exact tie.
+        for (row, entry) in rows.iter().zip(entries) {
+            *score += f64::from(entry.value) * row[class];
         }
     }
 }
@@ -92,26 +190,33 @@ impl From<Jagged<(u32, f64)>> for Matrix {
 }
 
 impl Matrix {
-    /// Adds each feature's weights, times its value, to `scores`.
-    pub fn add(&self, vector: &[Entry], scores: &mut [f64]) {
-        let table = self.common.get_or_init(|| Common::new(&self.lists, scores.len()));
-        if table.rows.is_empty() {
-            return table.add(vector, scores);
+    /// Sets each text's scores to `base` plus its common features' weights, times their values.
+    pub fn start(&self, base: &[f64], sums: &mut [Sum]) {
+        let table = self.common.get_or_init(|| Common::new(&self.lists, base.len()));
+        for sum in sums.iter_mut() {
+            table.split(sum);
+            sum.scores.resize(base.len(), 0.0);
         }
-        // Each entry is written to both lists and kept in one, so that there is no branch.
-        let (mut common, mut rare, mut commons) = (vector.to_vec(), vector.to_vec(), 0);
-        for (at, &entry) in vector.iter().enumerate() {
-            let row = table.rows[entry.feature as usize];
-            common[commons] = Entry { feature: row, ..entry };
-            rare[at - commons] = entry;
-            commons += usize::from(row != RARE);
+        sums[0].rare.iter().for_each(|entry| self.lists.prefetch(entry.feature as usize));
+        add_tiles(table, base, sums);
+    }
+
+    /// Adds the rest of a text's features.
+    pub fn finish(&self, Sum { rare, scores, .. }: &mut Sum) {
+        let list = |entry: &Entry| self.lists.get(entry.feature as usize);
+        let scores = &mut scores[..];
+        let is_wide = scores.len() > 8 * TILE;
+        if is_wide {
+            fetch(scores, 0..scores.len());
+            rare.iter().for_each(|entry| self.lists.prefetch(entry.feature as usize));
         }
-        let rare = &rare[..vector.len() - commons];
-        rare.iter().for_each(|entry| self.lists.prefetch(entry.feature as usize));
-        table.add(&common[..commons], scores);
-        for entry in rare {
-            for &(class, weight) in self.lists.get(entry.feature as usize) {
-                scores[class as usize] += f64::from(entry.value) * weight;
+        for (at, entry) in rare.iter().enumerate() {
+            if let Some(later) = rare.get(at + AHEAD).filter(|_| is_wide).map(list) {
+                fetch(later, 0..later.len());
+            }
+            let value = f64::from(entry.value);
+            for &(class, weight) in list(entry) {
+                scores[class as usize] += value * weight;
             }
         }
     }
@@ -122,17 +227,27 @@ mod tests {
     use super::*;
 
     #[test]
-    fn common_and_rare_features_add_up() {
-        let (classes, features) = (9, 199);
-        let weight = |feature: u32, class: u32| f64::from((class < feature % 10) as u32 * feature);
-        let pairs = (0..features).flat_map(|feature| {
-            (0..feature % 10).map(move |class| (feature, (class, weight(feature, class))))
-        });
-        let matrix = Matrix::from(Jagged::group(features as usize, pairs));
-        let vector: Vec<_> = (0..features).map(|feature| Entry { feature, value: 2.0 }).collect();
-        let mut scores = vec![1.0; classes as usize];
-        matrix.add(&vector, &mut scores);
-        let expected = |class| 1.0 + (0..features).map(|f| 2.0 * weight(f, class)).sum::<f64>();
-        assert_eq!(scores, (0..classes).map(expected).collect::<Vec<_>>());
+    fn common_and_rare_features_add_up_over_any_number_of_tiles() {
+        for classes in [2, 9, 32, 33, 70, 300] {
+            let holds =
+                |feature: u32, class: u32| (class + feature).is_multiple_of(1 + feature % 9);
+            let weight = |f, class| if holds(f, class) { f64::from(f * 1000 + class) } else { 0.0 };
+            let pairs = (0..99).flat_map(|feature| {
+                let held = (0..classes).filter(move |&class| holds(feature, class));
+                held.map(move |class| (feature, (class, weight(feature, class))))
+            });
+            let matrix = Matrix::from(Jagged::group(99, pairs));
+            let text = |n: u32| (n..99).step_by(1 + n as usize % 3);
+            let sum = |n| {
+                Sum::from(text(n).map(|feature| Entry { feature, value: 2.0 }).collect::<Vec<_>>())
+            };
+            let mut sums: Vec<_> = (0..100).map(sum).collect();
+            matrix.start(&(0..classes).map(f64::from).collect::<Vec<_>>(), &mut sums);
+            for (n, sum) in (0..).zip(&mut sums) {
+                matrix.finish(sum);
+                let expected = |k| f64::from(k) + text(n).map(|f| 2.0 * weight(f, k)).sum::<f64>();
+                assert_eq!(sum.scores, (0..classes).map(expected).collect::<Vec<_>>());
+            }
+        }
     }
 }

@@ -8,6 +8,7 @@ mod lanes;
 mod leave_out;
 mod matrix;
 mod predict;
+mod scores;
 mod settings;
 mod stored;
 mod svm;
@@ -26,8 +27,9 @@ pub(crate) use counts::Counts;
 pub use explain::{Contrast, Evidence, Explanation, Fraction, Status, Step, Token};
 pub(crate) use lanes::LANES;
 pub(crate) use leave_out::{LeaveOut, Remainder};
-pub(crate) use predict::Scored;
+pub(crate) use matrix::Sum;
 pub use predict::{Prediction, Predictor, Verdict};
+pub(crate) use scores::leader;
 pub use settings::{Prior, Settings, Variant};
 pub(crate) use stored::Stored;
 pub(crate) use svm::Svm;
@@ -127,15 +129,4 @@ impl Model {
     pub fn vocabulary(&self) -> usize {
         self.learned.space.len()
     }
-}
-
-/// The class with the highest score, the first of equals; none if all are ruled out.
-pub(crate) fn leader(scores: &[f64]) -> Option<usize> {
-    let mut best = (None, f64::NEG_INFINITY);
-    for (class, &score) in scores.iter().enumerate() {
-        if score > best.1 {
-            best = (Some(class), score);
-        }
-    }
-    best.0
 }

@@ -1,7 +1,13 @@
 //! From a text to a ranking of the classes.
 
-use super::{Model, leader};
+use std::slice;
+
+use super::scores::{leader, probabilities};
+use super::{Model, Sum};
 use crate::corpus::{Entry, Reader};
+
+/// The most scores that a thread holds at once: 8 MB of them.
+const BLOCK_SCORES: usize = 1 << 20;
 
 /// Whether a text has a winner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +25,8 @@ pub enum Verdict {
 pub struct Prediction {
     /// The winner, or why there is none.
     pub verdict: Verdict,
-    /// Every class with its probability, likeliest first; equals keep their class order.
+    /// The classes with their probabilities, likeliest first; equals keep their class order. All are
+    /// there, unless [`Predictor::predict_top`] was asked for fewer.
     pub ranking: Vec<(usize, f64)>,
 }
 
@@ -33,35 +40,41 @@ impl Prediction {
     }
 }
 
-/// A text's scores, and the calibration factor for them.
-#[derive(Default)]
-pub(crate) struct Scored {
-    pub scores: Vec<f64>,
+/// A text's features, its scores, and the calibration factor for them.
+pub(crate) struct Scored<'a> {
+    pub vector: &'a [Entry],
+    pub scores: &'a [f64],
     pub scale: f64,
     pub known: bool,
 }
 
-impl Scored {
+impl Scored<'_> {
     pub fn leader(&self) -> Option<usize> {
-        leader(&self.scores)
+        leader(self.scores)
     }
 
     /// By class.
     pub fn probabilities(&self) -> Vec<f64> {
-        let Some(leader) = self.leader() else { return vec![0.0; self.scores.len()] };
-        let share = |score: &f64| (self.scale * (score - self.scores[leader])).exp();
-        let mut shares: Vec<f64> = self.scores.iter().map(share).collect();
-        let total: f64 = shares.iter().sum();
-        shares.iter_mut().for_each(|share| *share /= total);
-        shares
+        probabilities(self.scores, self.scale)
     }
 
-    pub fn prediction(&self) -> Prediction {
-        let mut ranking: Vec<_> = self.probabilities().into_iter().enumerate().collect();
+    /// Ranks the `top` likeliest classes.
+    pub fn prediction(&self, top: usize) -> Prediction {
+        let (leader, probabilities) = (self.leader(), self.probabilities());
         // By score, which still tells classes apart when their probabilities round to zero.
         // Adding zero makes -0 equal to 0.
-        ranking.sort_by(|a, b| (self.scores[b.0] + 0.0).total_cmp(&(self.scores[a.0] + 0.0)));
-        let verdict = match self.leader() {
+        let order = |a: &(usize, f64), b: &(usize, f64)| {
+            (self.scores[b.0] + 0.0).total_cmp(&(self.scores[a.0] + 0.0)).then(a.0.cmp(&b.0))
+        };
+        let mut ranking: Vec<_> = match leader {
+            Some(class) if top == 1 => vec![(class, probabilities[class])],
+            _ => probabilities.into_iter().enumerate().collect(),
+        };
+        if top < ranking.len() {
+            ranking = ranking.select_nth_unstable_by(top, order).0.to_vec();
+        }
+        ranking.sort_unstable_by(order);
+        let verdict = match leader {
             _ if !self.known => Verdict::NoKnownWord,
             Some(class) => Verdict::Winner(class),
             None => Verdict::AllZero,
@@ -74,17 +87,32 @@ impl Scored {
 pub struct Predictor<'a> {
     model: &'a Model,
     reader: Reader<'a>,
-    vector: Vec<Entry>,
-    scored: Scored,
+    block: Vec<Sum>,
 }
 
 impl Predictor<'_> {
     /// Classifies one text, or a row given as one text for each of the model's columns.
     pub fn predict(&mut self, texts: &[&str]) -> Prediction {
-        self.reader.read(texts);
-        self.reader.vectorise(usize::MAX, &mut self.vector);
-        self.model.score(&mut self.vector, &mut self.scored);
-        self.scored.prediction()
+        self.predict_top([texts.iter().copied()], usize::MAX).remove(0)
+    }
+
+    /// Classifies many rows, and ranks only the `top` likeliest classes of each. The more classes
+    /// there are, the more this gains on [`Self::predict`].
+    pub fn predict_top<'t>(
+        &mut self,
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = &'t str>>,
+        top: usize,
+    ) -> Vec<Prediction> {
+        let (mut texts, mut predictions) = (Vec::new(), Vec::new());
+        let read = |row, vector: &mut Vec<Entry>| {
+            texts.clear();
+            texts.extend(row);
+            self.reader.read(&texts);
+            self.reader.vectorise(usize::MAX, vector);
+        };
+        let rank = |scored: Scored| predictions.push(scored.prediction(top));
+        self.model.score_each(rows, &mut self.block, read, rank);
+        predictions
     }
 }
 
@@ -96,40 +124,66 @@ impl Model {
 
     /// A faster way to classify many texts.
     pub fn predictor(&self) -> Predictor<'_> {
-        Predictor {
-            model: self,
-            reader: self.reader(),
-            vector: Vec::new(),
-            scored: Scored::default(),
-        }
+        Predictor { model: self, reader: self.reader(), block: Vec::new() }
     }
 
     pub(super) fn reader(&self) -> Reader<'_> {
         Reader::new(&self.learned.space, &self.reducer)
     }
 
-    /// Weighs the feature counts in `vector`, in place, and scores them.
-    pub(crate) fn score(&self, vector: &mut Vec<Entry>, scored: &mut Scored) {
-        let words = self.learned.space.word_count();
-        scored.known = vector.iter().any(|entry| (entry.feature as usize) < words);
-        scored.scale = 1.0;
-        if !scored.known {
-            vector.clear();
-            scored.scores.clear();
-            scored.scores.extend(self.priors.iter().map(|prior| prior.ln()));
-            return;
+    /// Weighs a text's feature counts, in place, and scores them.
+    pub(crate) fn score<'a>(&self, text: &'a mut Sum) -> Scored<'a> {
+        self.start(slice::from_mut(text));
+        self.finish(text)
+    }
+
+    /// How many texts are best scored together: with many classes, they share each weight's fetch.
+    pub(crate) fn block_size(&self) -> usize {
+        let classes = self.classes().len();
+        (classes / 64).pow(2).min(BLOCK_SCORES / classes).max(1)
+    }
+
+    /// Has `read` give each row's feature counts, and `take` its scores. `block` is scratch space.
+    pub(crate) fn score_each<R>(
+        &self,
+        rows: impl IntoIterator<Item = R>,
+        block: &mut Vec<Sum>,
+        mut read: impl FnMut(R, &mut Vec<Entry>),
+        mut take: impl FnMut(Scored),
+    ) {
+        block.resize_with(self.block_size(), Sum::default);
+        let mut rows = rows.into_iter().peekable();
+        while rows.peek().is_some() {
+            let filled = block.iter_mut().zip(&mut rows);
+            let filled = filled.map(|(text, row)| read(row, &mut text.vector)).count();
+            self.start(&mut block[..filled]);
+            block[..filled].iter_mut().for_each(|text| take(self.finish(text)));
         }
-        self.learned.weigher.weigh(vector);
-        self.weights.score(vector, &mut scored.scores);
-        scored.scale = self.scale(&scored.scores, vector.len());
+    }
+
+    fn start(&self, block: &mut [Sum]) {
+        let words = self.learned.space.word_count();
+        for Sum { vector, .. } in block.iter_mut() {
+            if !vector.iter().any(|entry| (entry.feature as usize) < words) {
+                vector.clear();
+            }
+            self.learned.weigher.weigh(vector);
+        }
+        self.weights.start(block);
+    }
+
+    fn finish<'a>(&self, text: &'a mut Sum) -> Scored<'a> {
+        if text.vector.is_empty() {
+            text.scores = self.priors.iter().map(|prior| prior.ln()).collect();
+            return Scored { vector: &[], scores: &text.scores, scale: 1.0, known: false };
+        }
+        self.weights.finish(text);
+        Scored { vector: &text.vector, ..self.scored(&text.scores, text.vector.len()) }
     }
 
     /// Calibrates scores that were worked out elsewhere, for a text of `length` known features.
-    pub(crate) fn scored(&self, scores: Vec<f64>, length: usize) -> Scored {
-        Scored { scale: self.scale(&scores, length), known: length > 0, scores }
-    }
-
-    fn scale(&self, scores: &[f64], length: usize) -> f64 {
-        self.calibration.as_ref().map_or(1.0, |calibration| calibration.scale(scores, length))
+    pub(crate) fn scored<'a>(&self, scores: &'a [f64], length: usize) -> Scored<'a> {
+        let scale = self.calibration.as_ref().map_or(1.0, |fitted| fitted.scale(scores, length));
+        Scored { vector: &[], scores, scale, known: length > 0 }
     }
 }

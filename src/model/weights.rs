@@ -1,8 +1,10 @@
 //! The one scorer. Every model is additive: a class's score is a base plus one term a feature.
 
+use std::slice;
+
 use super::counts::Counts;
 use super::formula::{Formula, prior_terms};
-use super::matrix::Matrix;
+use super::matrix::{Matrix, Sum};
 use super::{Settings, Variant};
 use crate::corpus::{Entry, Jagged};
 
@@ -49,11 +51,12 @@ impl Linear {
         Self { base, class_parts, feature_parts, corrections: corrections.into() }
     }
 
-    /// Adds the terms of `vector` to `scores`, less [`Self::shared`].
-    fn add_terms(&self, vector: &[Entry], scores: &mut [f64]) {
-        self.corrections.add(vector, scores);
-        let length: f64 = vector.iter().map(|entry| f64::from(entry.value)).sum();
-        scores.iter_mut().zip(&self.class_parts).for_each(|(score, part)| *score += length * part);
+    /// Adds what [`Matrix::start`] left of a text's terms, less [`Self::shared`].
+    fn finish(&self, sum: &mut Sum) {
+        self.corrections.finish(sum);
+        let length: f64 = sum.vector.iter().map(|entry| f64::from(entry.value)).sum();
+        let by_class = sum.scores.iter_mut().zip(&self.class_parts);
+        by_class.for_each(|(score, part)| *score += length * part);
     }
 
     /// What `vector` adds to every class alike, and so to no probability.
@@ -63,9 +66,10 @@ impl Linear {
 
     /// All that `vector` adds to each class.
     fn terms(&self, vector: &[Entry]) -> Vec<f64> {
-        let mut terms = vec![self.shared(vector); self.base.len()];
-        self.add_terms(vector, &mut terms);
-        terms
+        let (base, mut sum) = (vec![self.shared(vector); self.base.len()], vector.to_vec().into());
+        self.corrections.start(&base, slice::from_mut(&mut sum));
+        self.finish(&mut sum);
+        sum.scores
     }
 }
 
@@ -95,12 +99,16 @@ impl Weights {
         Self { linear, zeros }
     }
 
-    /// Replaces `scores` with those of `vector`, less [`Linear::shared`]: minus infinity for a class
-    /// that is ruled out.
-    pub fn score(&self, vector: &[Entry], scores: &mut Vec<f64>) {
-        scores.clone_from(&self.linear.base);
-        self.linear.add_terms(vector, scores);
+    /// The part of scoring that is quicker for many texts at once.
+    pub fn start(&self, sums: &mut [Sum]) {
+        self.linear.corrections.start(&self.linear.base, sums);
+    }
+
+    /// Leaves a text's scores, less [`Linear::shared`]: minus infinity for a class that is ruled out.
+    pub fn finish(&self, sum: &mut Sum) {
+        self.linear.finish(sum);
         if let Some(table) = &self.zeros {
+            let Sum { vector, scores, .. } = sum;
             let mut zeros = table.terms(vector);
             zeros.iter_mut().zip(&table.base).for_each(|(zeros, base)| *zeros += base);
             // The complement variant divides by its zeros: the class with the most wins outright.

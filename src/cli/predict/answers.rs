@@ -72,23 +72,20 @@ impl Answers {
         batch: &Batch,
         rows: Range<usize>,
     ) -> Result<Vec<u8>> {
-        let mut texts = Vec::new();
-        let mut predictions = rows.map(|row| {
-            texts.clear();
-            texts.extend(batch.texts(row));
-            (row, predictor.predict(&texts))
-        });
+        let predictions = predictor.predict_top(rows.clone().map(|row| batch.texts(row)), self.top);
         let mut bytes = Vec::new();
         match self.form {
             Form::Lines => {
-                predictions.try_for_each(|(_, answer)| self.line(&answer, &mut bytes))?
+                predictions.iter().try_for_each(|answer| self.line(answer, &mut bytes))?
             }
-            Form::Json => predictions.try_for_each(|(_, answer)| self.json(&answer, &mut bytes))?,
+            Form::Json => {
+                predictions.iter().try_for_each(|answer| self.json(answer, &mut bytes))?
+            }
             Form::Table | Form::TableOnScreen => {
                 let mut sheet = SheetWriter::new(&mut bytes);
-                for (row, prediction) in predictions {
+                for (row, prediction) in rows.zip(&predictions) {
                     let cells = batch.cells(row).map(|cell| self.cell(cell));
-                    sheet.write_row(cells.chain(self.added_cells(&prediction)))?;
+                    sheet.write_row(cells.chain(self.added_cells(prediction)))?;
                 }
                 sheet.flush()?;
             }
@@ -106,8 +103,8 @@ impl Answers {
     }
 
     fn ranking(&self, prediction: &Prediction) -> impl Iterator<Item = (&str, f64)> {
-        let top = prediction.ranking.iter().take(self.top);
-        top.map(|&(class, probability)| (self.model.classes()[class].as_str(), probability))
+        let ranking = prediction.ranking.iter();
+        ranking.map(|&(class, probability)| (self.model.classes()[class].as_str(), probability))
     }
 
     fn line(&self, prediction: &Prediction, bytes: &mut Vec<u8>) -> Result<()> {
