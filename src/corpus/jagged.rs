@@ -55,9 +55,45 @@ impl<T> Jagged<T> {
         self.starts.windows(2).map(|bounds| &self.items[bounds[0]..bounds[1]])
     }
 
+    /// Lists of the same lengths, which `fill` writes on all cores, and what it returns for each.
+    pub fn map<U, V>(&self, fill: impl Fn(&[T], &mut [U]) -> V + Sync) -> (Jagged<U>, Vec<V>)
+    where
+        T: Sync,
+        U: Copy + Default + Send,
+        V: Copy + Default + Send,
+    {
+        const ITEMS_PER_TASK: usize = 1 << 15;
+        let mut items = vec![U::default(); self.items.len()];
+        let mut results = vec![V::default(); self.len()];
+        // Lists differ widely in length, so the work is halved by items.
+        let whole = (&self.starts[..], &mut items[..], &mut results[..]);
+        let tasks = rayon::iter::split(whole, |(starts, items, results)| {
+            if items.len() < ITEMS_PER_TASK || results.len() < 2 {
+                return ((starts, items, results), None);
+            }
+            let middle = starts.partition_point(|&start| start < starts[0] + items.len() / 2);
+            let middle = middle.clamp(1, results.len() - 1);
+            let items = items.split_at_mut(starts[middle] - starts[0]);
+            let results = results.split_at_mut(middle);
+            (
+                (&starts[..=middle], items.0, results.0),
+                Some((&starts[middle..], items.1, results.1)),
+            )
+        });
+        tasks.for_each(|(starts, items, results)| {
+            for (ends, result) in starts.windows(2).zip(results) {
+                let place = ends[0] - starts[0]..ends[1] - starts[0];
+                *result = fill(&self.items[ends[0]..ends[1]], &mut items[place]);
+            }
+        });
+        (Jagged { starts: self.starts.clone(), items }, results)
+    }
+
     /// Whether a value read from a file can be indexed safely.
     pub fn is_sound(&self) -> bool {
-        self.starts.is_sorted() && self.starts.last() == Some(&self.items.len())
+        self.starts.first() == Some(&0)
+            && self.starts.is_sorted()
+            && self.starts.last() == Some(&self.items.len())
     }
 }
 
@@ -167,6 +203,18 @@ mod tests {
     fn grouping_keeps_order_and_empty_lists() {
         let grouped = Jagged::group(4, [(2, 'a'), (0, 'b'), (2, 'c')].into_iter());
         assert_eq!(grouped.iter().collect::<Vec<_>>(), [&['b'][..], &[], &['a', 'c'], &[]]);
+    }
+
+    #[test]
+    fn mapping_reaches_every_item_however_the_work_is_cut() {
+        let list_of = |item: u32| if item < 70_000 { 1 } else { item % 997 };
+        let lists = Jagged::group(1000, (0..200_000).map(|item| (list_of(item), item)));
+        let (copies, lengths) = lists.map(|list, copy| {
+            copy.copy_from_slice(list);
+            list.len()
+        });
+        assert!(copies.iter().eq(lists.iter()));
+        assert!(lengths.into_iter().eq(lists.iter().map(<[_]>::len)));
     }
 
     #[test]

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::pipeline::{Counted, Pipeline};
 use super::plan::Examples;
 use super::sample::Sample;
-use crate::model::{LANES, LeaveOut, Prior, Settings};
+use crate::model::{Alphas, LANES, LeaveOut, Prior, Settings};
 use crate::progress::{Cancelled, Progress, Stage};
 
 /// The texts of the first round, in which everyone runs: fewer where classes make each costly.
@@ -36,7 +36,6 @@ pub struct Tuning {
 /// Settings at several alphas and priors, each pair of which is a *trial*.
 pub struct Entrant {
     pub settings: Settings,
-    alphas: [f64; LANES],
     priors: Vec<Prior>,
     /// By text: a bit for each trial, set if it was right.
     results: Vec<u16>,
@@ -45,8 +44,8 @@ pub struct Entrant {
 }
 
 impl Entrant {
-    pub fn new(settings: Settings, alphas: [f64; LANES], priors: Vec<Prior>) -> Self {
-        Self { settings, alphas, priors, results: Vec::new(), scores: [0; 2 * LANES] }
+    pub fn new(settings: Settings, priors: Vec<Prior>) -> Self {
+        Self { settings, priors, results: Vec::new(), scores: [0; 2 * LANES] }
     }
 
     fn right(&self, trial: usize) -> impl Iterator<Item = bool> {
@@ -91,11 +90,12 @@ pub fn race(
     pipeline: &Pipeline,
     examples: &Examples,
     mut entrants: Vec<Entrant>,
+    alphas: &Alphas,
     level: f64,
     progress: &Progress,
 ) -> Result<(Settings, Tuning), Cancelled> {
-    let alphas = |entrant: &Entrant| if entrant.alphas[0] == entrant.alphas[1] { 1 } else { LANES };
-    let tried = entrants.iter().map(|entrant| alphas(entrant) * entrant.priors.len()).sum();
+    let distinct_alphas = if alphas.values[0] == alphas.values[1] { 1 } else { LANES };
+    let tried = entrants.iter().map(|entrant| distinct_alphas * entrant.priors.len()).sum();
     let mut counted: Vec<Counted> = Vec::new();
     let columns = &examples.names.columns;
     let same_features =
@@ -122,7 +122,7 @@ pub fn race(
             field.chunk_by_mut(|a, b| a.0.shares_counts_with(&b.0, columns)).collect();
         progress.begin(Stage::Tuning, texts.len() * heats.len())?;
         for heat in heats {
-            run_heat(heat, examples, &sample, texts.clone(), progress)?;
+            run_heat(heat, alphas, examples, &sample, texts.clone(), progress)?;
         }
         done = texts.end;
         if done < limit {
@@ -135,7 +135,7 @@ pub fn race(
         field.iter().map(|(entrant, _)| entrant).find(|entrant| entrant.behind(leader) <= level);
     let winner = first.unwrap_or(leader);
     let trial = winner.best();
-    let (alpha, prior) = (winner.alphas[trial % LANES], winner.priors[trial / LANES]);
+    let (alpha, prior) = (alphas.values[trial % LANES], winner.priors[trial / LANES]);
     let share = |right: usize| right as f64 / done.max(1) as f64;
     let (plain_accuracy, accuracy) = (share(field[0].0.scores[0]), share(winner.best_score()));
     let tuning = Tuning { plain_accuracy, accuracy, rows: done, tried };
@@ -161,6 +161,7 @@ fn leader(field: &[(Entrant, Counted)]) -> &Entrant {
 /// Scores entrants that share their counts, so that each text is subtracted once for them all.
 fn run_heat(
     heat: &mut [(Entrant, Counted)],
+    alphas: &Alphas,
     examples: &Examples,
     sample: &Sample,
     texts: std::ops::Range<usize>,
@@ -171,7 +172,7 @@ fn run_heat(
     let results = sample.leave_out(texts, &source, progress, |text, remainder, results| {
         let label = examples.labels[sample.copies(text)[0] as usize];
         results.extend(heat.iter().map(|(entrant, _)| {
-            remainder.wins(&entrant.settings, entrant.alphas, &entrant.priors, label as usize)
+            remainder.wins(&entrant.settings, alphas, &entrant.priors, label as usize)
         }));
     })?;
     let entrants = heat.len();

@@ -78,7 +78,7 @@ mod tests {
     use super::super::plan::Examples;
     use super::*;
     use crate::corpus::Weighting;
-    use crate::model::{LANES, Names, Prior, Settings, Variant};
+    use crate::model::{Alphas, LANES, Names, Prior, Settings, Variant};
 
     fn examples(rows: &[(u32, String)], keep: impl Fn(&u32) -> bool) -> Examples {
         let kept: Arc<[u32]> = (0..rows.len() as u32).filter(keep).collect();
@@ -120,6 +120,7 @@ mod tests {
             let counted = pipeline.count(&all, &settings, &progress).unwrap();
             let source = LeaveOut::new(&counted.features, &counted.learned, &all.labels, settings.variant);
             let (sample, mut remainder) = (pipeline.sample(&all).unwrap(), source.remainder());
+            let alphas = Alphas::new([settings.alpha; LANES]);
             for copies in (0..sample.len()).map(|text| sample.copies(text)) {
                 remainder.leave_out(copies);
                 let rest = examples(&rows, |row| !copies.contains(row));
@@ -130,7 +131,7 @@ mod tests {
                     prop_assert!((subtracted[class] - probability).abs() < 1e-9);
                 }
                 // Tuning's quicker arithmetic picks the same winner, short of a near tie.
-                let wins = |class| remainder.wins(&settings, [settings.alpha; LANES], &[settings.prior], class);
+                let wins = |class| remainder.wins(&settings, &alphas, &[settings.prior], class);
                 if retrained[0].1 - retrained[1].1 > 1e-3 {
                     prop_assert_eq!((wins(retrained[0].0), wins(retrained[1].0)), (0xff, 0));
                 }

@@ -5,7 +5,7 @@ use super::pipeline::Pipeline;
 use super::plan::Examples;
 use super::race::{Entrant, Tuning, race};
 use crate::corpus::Weighting;
-use crate::model::{LANES, Prior, Settings, Variant};
+use crate::model::{Alphas, LANES, Prior, Settings, Variant};
 use crate::progress::{Cancelled, Progress};
 
 const ALPHAS: [f64; LANES] = [1.0, 0.3, 0.1, 0.03, 3.0, 0.01, 0.003, 0.001];
@@ -61,9 +61,18 @@ pub fn tune(
         let svm = Settings { weighting: Weighting::Tfidf, alpha: SVM_ALPHA, pieces, ..pairs };
         return Ok(Choice { settings: options.constrain(svm), tuning: None });
     }
+    let alphas =
+        Alphas::new(if options.is_named("alpha") { [textbook.alpha; LANES] } else { ALPHAS });
     let run = |candidates: Vec<Settings>, level| {
         let plain = [textbook.clone()].into_iter();
-        race(pipeline, examples, entrants(plain.chain(candidates), options), level, progress)
+        race(
+            pipeline,
+            examples,
+            entrants(plain.chain(candidates), options),
+            &alphas,
+            level,
+            progress,
+        )
     };
     let candidates = [stems, pairs].into_iter().flat_map(|words| models_of(words, &tokens));
     let (mut settings, mut tuning) = run(candidates.collect(), LEVEL)?;
@@ -81,15 +90,14 @@ pub fn tune(
     Ok(Choice { settings, tuning: Some(tuning) })
 }
 
-/// The candidates that still differ once the user's settings are put back, at each alpha and prior.
+/// The candidates that still differ once the user's settings are put back, with their priors.
 fn entrants(candidates: impl Iterator<Item = Settings>, options: &Options) -> Vec<Entrant> {
     let mut entrants: Vec<Entrant> = Vec::new();
     for settings in candidates.map(|candidate| options.constrain(candidate)) {
-        let alphas = if options.is_named("alpha") { [settings.alpha; LANES] } else { ALPHAS };
         let open = !options.is_named("prior") && settings.variant != Variant::Complement;
         let priors = if open { vec![Prior::Learned, Prior::Uniform] } else { vec![settings.prior] };
         if entrants.iter().all(|entrant| entrant.settings != settings) {
-            entrants.push(Entrant::new(settings, alphas, priors));
+            entrants.push(Entrant::new(settings, priors));
         }
     }
     entrants

@@ -231,16 +231,12 @@ impl Model {
         if settings.variant == Variant::Nbsvm || feature >= self.learned.space.first_piece() {
             return None;
         }
-        let formula = Formula::new(
-            settings.variant,
-            settings.balance,
-            settings.alpha,
-            f64::ln,
-            &counts.sizes,
-        );
+        let smoothing = (settings.alpha, f64::ln);
+        let formula = Formula::new(settings.variant, settings.balance, smoothing, &counts.sizes);
         let count =
             formula.counted(formula.shared(counts.of(feature)), &counts.find(feature, class));
-        let denominator = formula.denominator(class);
+        let (size, outcomes) = formula.denominator(class);
+        let denominator = size + settings.alpha * outcomes;
         Some(Fraction { count, numerator: count + settings.alpha, denominator })
     }
 

@@ -10,7 +10,7 @@ use std::ops::{Add, Mul, Sub};
 use super::counts::{Count, Sizes};
 use super::{Prior, Variant};
 
-/// A number that can stand for alpha: one value, or several side by side.
+/// A score at one alpha, or at several side by side.
 pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
     fn of(value: f64) -> Self;
 }
@@ -21,12 +21,35 @@ impl Real for f64 {
     }
 }
 
+/// Takes the logs of smoothed counts.
+pub trait Smoothing: Copy {
+    type Value: Real;
+
+    /// `ln(count + alpha)`.
+    fn ln(self, count: f64) -> Self::Value;
+
+    /// `ln(size + alpha · outcomes)`.
+    fn ln_total(self, size: f64, outcomes: f64) -> Self::Value;
+}
+
+/// One alpha, and what stands for the logarithm.
+impl<L: Fn(f64) -> f64 + Copy> Smoothing for (f64, L) {
+    type Value = f64;
+
+    fn ln(self, count: f64) -> f64 {
+        self.1(count + self.0)
+    }
+
+    fn ln_total(self, size: f64, outcomes: f64) -> f64 {
+        self.1(size + self.0 * outcomes)
+    }
+}
+
 /// One variant's arithmetic on given class sizes.
-pub struct Formula<'a, T, L> {
+pub struct Formula<'a, S: Smoothing> {
     variant: Variant,
-    alpha: T,
-    ln_alpha: T,
-    ln: L,
+    smoothing: S,
+    ln_alpha: S::Value,
     sizes: &'a Sizes,
     /// What balancing multiplies each class's counts by.
     scales: Vec<f64>,
@@ -40,14 +63,15 @@ pub struct Shared<T> {
     ln_unseen: T,
 }
 
-impl<'a, T: Real, L: Fn(T) -> T> Formula<'a, T, L> {
-    pub fn new(variant: Variant, balance: bool, alpha: T, ln: L, sizes: &'a Sizes) -> Self {
+impl<'a, T: Real, S: Smoothing<Value = T>> Formula<'a, S> {
+    #[inline(always)]
+    pub fn new(variant: Variant, balance: bool, smoothing: S, sizes: &'a Sizes) -> Self {
         let total_mass: f64 = sizes.mass.iter().sum();
         let mean = total_mass / sizes.mass.iter().filter(|&&mass| mass > 0.0).count() as f64;
         let balance = balance && variant != Variant::Bernoulli;
         let scale = |&mass: &f64| if balance && mass > 0.0 { mean / mass } else { 1.0 };
         let scales = sizes.mass.iter().map(scale).collect();
-        Self { variant, alpha, ln_alpha: ln(alpha), ln, sizes, scales, total_mass }
+        Self { variant, smoothing, ln_alpha: smoothing.ln(0.0), sizes, scales, total_mass }
     }
 
     #[inline(always)]
@@ -69,22 +93,28 @@ impl<'a, T: Real, L: Fn(T) -> T> Formula<'a, T, L> {
         }
     }
 
-    /// The denominator of a class's smoothed probabilities.
+    /// The denominator of a class's probabilities, and the number of outcomes that smooth it.
     #[inline(always)]
-    pub fn denominator(&self, class: usize) -> T {
+    pub fn denominator(&self, class: usize) -> (f64, f64) {
         let mass = self.sizes.mass[class] * self.scales[class];
         let (size, outcomes) = match self.variant {
             Variant::Bernoulli => (f64::from(self.sizes.rows[class]), 2),
             Variant::Complement => ((self.total_mass - mass).max(0.0), self.sizes.vocabulary),
             _ => (mass, self.sizes.vocabulary),
         };
-        T::of(size) + self.alpha * T::of(outcomes as f64)
+        (size, outcomes as f64)
+    }
+
+    #[inline(always)]
+    fn ln_denominator(&self, class: usize) -> T {
+        let (size, outcomes) = self.denominator(class);
+        self.smoothing.ln_total(size, outcomes)
     }
 
     /// Bernoulli: the log of the smoothed number of a class's rows without a feature.
     fn ln_without(&self, class: usize, rows_with: u32) -> T {
         let without = self.sizes.rows[class].saturating_sub(rows_with);
-        (self.ln)(T::of(f64::from(without)) + self.alpha)
+        self.smoothing.ln(f64::from(without))
     }
 
     #[inline(always)]
@@ -93,7 +123,7 @@ impl<'a, T: Real, L: Fn(T) -> T> Formula<'a, T, L> {
             return Shared { total: 0.0, ln_unseen: self.ln_alpha };
         }
         let total = counts.iter().map(|count| self.scaled(count)).sum();
-        Shared { total, ln_unseen: (self.ln)(T::of(total) + self.alpha) }
+        Shared { total, ln_unseen: self.smoothing.ln(total) }
     }
 
     /// The part of a feature's weight that is the same in every class.
@@ -106,7 +136,7 @@ impl<'a, T: Real, L: Fn(T) -> T> Formula<'a, T, L> {
     pub fn class_part(&self, class: usize) -> T {
         let ln_divisor = match self.variant {
             Variant::Bernoulli => self.ln_without(class, 0),
-            _ => (self.ln)(self.denominator(class)),
+            _ => self.ln_denominator(class),
         };
         self.signed(T::of(0.0) - ln_divisor)
     }
@@ -114,7 +144,7 @@ impl<'a, T: Real, L: Fn(T) -> T> Formula<'a, T, L> {
     /// What a non-zero count adds to the other two parts.
     #[inline(always)]
     pub fn correction(&self, shared: Shared<T>, count: &Count) -> T {
-        let ln_numerator = (self.ln)(T::of(self.counted(shared, count)) + self.alpha);
+        let ln_numerator = self.smoothing.ln(self.counted(shared, count));
         let correction = self.signed(ln_numerator - shared.ln_unseen);
         match self.variant {
             Variant::Bernoulli => correction - self.absence(count.class as usize, count.rows),
@@ -129,7 +159,7 @@ impl<'a, T: Real, L: Fn(T) -> T> Formula<'a, T, L> {
 
     /// Bernoulli: the log probability of an empty text, had the class seen no feature at all.
     pub fn all_absent(&self, class: usize) -> T {
-        let each = self.ln_without(class, 0) - (self.ln)(self.denominator(class));
+        let each = self.ln_without(class, 0) - self.ln_denominator(class);
         each * T::of(self.sizes.vocabulary as f64)
     }
 }
@@ -141,16 +171,9 @@ pub fn priors(prior: Prior, rows: &[u32]) -> Vec<f64> {
     rows.iter().map(|rows| size(rows) / total).collect()
 }
 
-/// What the priors add to each class's score: for the complement variant, nothing.
-pub fn prior_terms(variant: Variant, prior: Prior, rows: &[u32]) -> Vec<f64> {
-    // Neighbours are often equal, and then share one logarithm.
-    let mut last = (1.0, 0.0);
-    let term = |prior: f64| {
-        if prior != last.0 {
-            let is_ignored = variant == Variant::Complement && prior > 0.0;
-            last = (prior, if is_ignored { 0.0 } else { prior.ln() });
-        }
-        last.1
-    };
-    priors(prior, rows).into_iter().map(term).collect()
+/// What a class adds to its score for the log of its prior. The complement variant adds nothing,
+/// but rules out a class with no rows as the others do.
+#[inline(always)]
+pub fn prior_term(variant: Variant, ln_prior: f64) -> f64 {
+    if variant == Variant::Complement && ln_prior > f64::NEG_INFINITY { 0.0 } else { ln_prior }
 }

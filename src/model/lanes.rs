@@ -4,10 +4,12 @@
 use std::array;
 use std::ops::{Add, Mul, Sub};
 
-use super::formula::Real;
+use super::formula::{Real, Smoothing};
 
 /// How many alphas are scored side by side.
 pub const LANES: usize = 8;
+/// Stands in for alpha 0, which would make scores infinite.
+pub const MIN_ALPHA: f64 = 1e-10;
 
 #[derive(Clone, Copy)]
 #[repr(align(32))]
@@ -22,11 +24,6 @@ impl Lanes {
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
         self.zip(other, |a, b| if a > b { a } else { b })
-    }
-
-    #[inline(always)]
-    pub fn ln(self) -> Self {
-        Self(array::from_fn(|lane| quick_ln(self.0[lane])))
     }
 }
 
@@ -51,26 +48,73 @@ impl Real for Lanes {
     }
 }
 
-/// The natural log of a positive number, to about a millionth: tuning takes little else.
-#[inline(always)]
-fn quick_ln(x: f32) -> f32 {
-    // x = m·2^e with m within a factor √2 of 1, and ln m = 2·atanh((m - 1) / (m + 1)).
-    const HALF_ROOT_TWO: i32 = 0x3f35_04f3;
-    let bits = x.to_bits() as i32 - HALF_ROOT_TWO;
-    let (e, m) = ((bits >> 23) as f32, f32::from_bits(((bits & 0x7f_ffff) + HALF_ROOT_TWO) as u32));
-    let s = (m - 1.0) / (m + 1.0);
-    let square = s * s;
-    e * std::f32::consts::LN_2 + s * (2.0 + square * (0.666_556 + square * 0.412_02))
+/// Counts from `2^-24` to `2^40` are cut into sixteen spans for each doubling, so that a count's
+/// leading bits name its span, and the rest say how far into the span it is.
+const SPANS: usize = 64 * 16;
+const PLACE_BITS: u32 = 48;
+const SMALLEST: f64 = 1.0 / (1 << 24) as f64;
+
+/// `ln(count + alpha)` at several alphas, to five decimals: tuning takes little else. It is looked
+/// up, as a parabola through the ends and the middle of each span.
+pub struct Alphas {
+    pub values: [f64; LANES],
+    parabolas: Box<[[Lanes; 3]; SPANS]>,
+}
+
+impl Alphas {
+    pub fn new(alphas: [f64; LANES]) -> Self {
+        let mut parabolas = Box::new([[Lanes::of(0.0); 3]; SPANS]);
+        let width = (1u64 << PLACE_BITS) as f64;
+        for (lane, alpha) in alphas.map(|alpha| alpha.max(MIN_ALPHA)).into_iter().enumerate() {
+            let ln = |half: u64| {
+                (f64::from_bits(SMALLEST.to_bits() + (half << (PLACE_BITS - 1))) + alpha).ln()
+            };
+            // The first span stands for zero too.
+            let mut start = alpha.ln();
+            for (span, [level, slope, bend]) in (0..).zip(parabolas.iter_mut()) {
+                let (middle, end) = (ln(2 * span + 1), ln(2 * span + 2));
+                level.0[lane] = start as f32;
+                slope.0[lane] = ((4.0 * middle - 3.0 * start - end) / width) as f32;
+                bend.0[lane] = (2.0 * (start - 2.0 * middle + end) / (width * width)) as f32;
+                start = end;
+            }
+        }
+        Self { values: alphas, parabolas }
+    }
+}
+
+impl Smoothing for &Alphas {
+    type Value = Lanes;
+
+    #[inline(always)]
+    fn ln(self, count: f64) -> Lanes {
+        let bits =
+            (count.to_bits() as i64).max(SMALLEST.to_bits() as i64) - SMALLEST.to_bits() as i64;
+        let [level, slope, bend] = self.parabolas[(bits >> PLACE_BITS) as usize % SPANS];
+        let place = Lanes([(bits & ((1 << PLACE_BITS) - 1)) as f32; LANES]);
+        level + place * (slope + place * bend)
+    }
+
+    /// Less `ln(outcomes)`, which all classes share.
+    #[inline(always)]
+    fn ln_total(self, size: f64, outcomes: f64) -> Lanes {
+        self.ln(size / outcomes.max(1.0))
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
-    fn the_quick_log_is_close_to_the_true_one() {
-        for step in -2300..2300 {
-            let x = (step as f32 / 100.0).exp();
-            let error = f64::from(super::quick_ln(x)) - f64::from(x).ln();
-            assert!(error.abs() < 3e-6, "ln({x}) is off by {error}");
+    fn the_looked_up_log_is_close_to_the_true_one() {
+        let alphas = [1.0, 0.3, 0.1, 0.03, 3.0, 0.01, 100.0, 1e-6];
+        let table = Alphas::new(alphas);
+        for count in (-1600..2700).map(|step| (f64::from(step) / 100.0).exp()).chain([0.0]) {
+            for (alpha, found) in alphas.into_iter().zip(table.ln(count).0) {
+                let error = f64::from(found) - (count + alpha).ln();
+                assert!(error.abs() < 1e-5, "ln({count} + {alpha}) is off by {error}");
+            }
         }
     }
 }

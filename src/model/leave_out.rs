@@ -10,13 +10,10 @@ use hashbrown::HashMap;
 use multiversion::multiversion;
 
 use super::counts::{Count, Sizes};
-use super::formula::{Formula, Real, prior_terms};
-use super::lanes::{LANES, Lanes};
+use super::formula::{Formula, Real, Smoothing, prior_term};
+use super::lanes::{Alphas, LANES, Lanes, MIN_ALPHA};
 use super::{Learned, Prior, Settings, Variant};
 use crate::corpus::{Entry, Features};
-
-/// Stands in for alpha 0, which would make scores infinite.
-const MIN_ALPHA: f64 = 1e-10;
 
 /// Counts, and the training rows behind them.
 pub struct LeaveOut<'a> {
@@ -26,6 +23,8 @@ pub struct LeaveOut<'a> {
     labels: &'a [u32],
     /// Bernoulli only. By class, how many features are in each number of rows.
     spectra: Vec<Vec<(u32, u32)>>,
+    /// By class, the log of its number of rows.
+    ln_rows: Vec<f64>,
 }
 
 /// A feature of the rows left out or of the text, and where its remaining counts are.
@@ -41,6 +40,7 @@ struct Slot {
 pub struct Remainder<'a> {
     source: &'a LeaveOut<'a>,
     sizes: Sizes,
+    ln_rows: Vec<f64>,
     slots: Vec<Slot>,
     /// By feature; filled only when needed, as one row has each feature once and in slot order.
     slot_of: HashMap<u32, usize>,
@@ -66,7 +66,8 @@ impl<'a> LeaveOut<'a> {
             }
         }
         let spectra = spectra.into_iter().map(Vec::from_iter).collect();
-        Self { features, learned, labels, spectra }
+        let ln_rows = learned.counts.sizes.rows.iter().map(|&rows| f64::from(rows).ln()).collect();
+        Self { features, learned, labels, spectra, ln_rows }
     }
 
     /// Scratch space for one thread.
@@ -74,6 +75,7 @@ impl<'a> LeaveOut<'a> {
         Remainder {
             source: self,
             sizes: Sizes::default(),
+            ln_rows: Vec::new(),
             slots: Vec::new(),
             slot_of: HashMap::new(),
             vector_counts: Vec::new(),
@@ -90,6 +92,7 @@ impl Remainder<'_> {
         self.sizes.rows.clone_from(&learned.counts.sizes.rows);
         self.sizes.mass.clone_from(&learned.counts.sizes.mass);
         self.sizes.vocabulary = learned.counts.sizes.vocabulary;
+        self.ln_rows.clone_from(&self.source.ln_rows);
         self.slots.clear();
         self.slot_of.clear();
         self.counts.clear();
@@ -99,6 +102,7 @@ impl Remainder<'_> {
             raw.iter().for_each(|entry| learned.counts.features.prefetch(entry.feature as usize));
             learned.weigher.weigh_into(raw, &mut weighed);
             self.sizes.rows[class as usize] -= 1;
+            self.ln_rows[class as usize] = f64::from(self.sizes.rows[class as usize]).ln();
             for (raw, entry) in raw.iter().zip(&weighed) {
                 let at =
                     if turn == 0 { self.add_slot(entry.feature) } else { self.slot(entry.feature) };
@@ -182,15 +186,21 @@ impl Remainder<'_> {
         self.vector.len()
     }
 
-    fn prior_terms(&self, variant: Variant, prior: Prior) -> Vec<f64> {
+    /// By class, less a constant that all share.
+    #[inline(always)]
+    fn prior_terms(&self, variant: Variant, prior: Prior) -> impl Iterator<Item = f64> {
         // With no known word, every variant guesses from the priors.
         let variant = if self.vector.is_empty() { Variant::Multinomial } else { variant };
-        prior_terms(variant, prior, &self.sizes.rows)
+        // A uniform prior counts each class as one row.
+        let most = if prior == Prior::Uniform { 0.0 } else { f64::INFINITY };
+        self.ln_rows
+            .iter()
+            .map(move |&ln_rows| prior_term(variant, if ln_rows > most { most } else { ln_rows }))
     }
 
     /// The text's scores, less a constant that all classes share.
     pub fn score(&self, settings: &Settings) -> Vec<f64> {
-        let mut scores = self.likelihoods(settings, settings.alpha.max(MIN_ALPHA), f64::ln);
+        let mut scores = self.likelihoods(settings, (settings.alpha.max(MIN_ALPHA), f64::ln));
         let priors = self.prior_terms(settings.variant, settings.prior);
         scores.iter_mut().zip(priors).for_each(|(score, prior)| *score += prior);
         scores
@@ -200,29 +210,39 @@ impl Remainder<'_> {
     pub fn wins(
         &self,
         settings: &Settings,
-        alphas: [f64; LANES],
+        alphas: &Alphas,
         priors: &[Prior],
         class: usize,
     ) -> u16 {
-        let alphas = Lanes(alphas.map(|alpha| alpha.max(MIN_ALPHA) as f32));
-        let likelihoods = likelihoods_by_alpha(self, settings, alphas);
-        let wins_with = |&prior: &Prior| {
-            let priors = self.prior_terms(settings.variant, prior);
-            let score = |class: usize| likelihoods[class] + Lanes::of(priors[class]);
-            let best = |among: Range<usize>| {
-                among.map(score).fold(Lanes::of(f64::NEG_INFINITY), Lanes::max).0
-            };
-            // Of equals, the first class leads.
-            let (own, before, after) = (score(class).0, best(0..class), best(class..priors.len()));
-            let leads = |lane: usize| (own[lane] > before[lane]) & (own[lane] >= after[lane]);
-            (0..LANES).fold(0, |bits, lane| bits | u16::from(leads(lane)) << lane)
-        };
-        priors.iter().rev().fold(0, |bits, prior| bits << LANES | wins_with(prior))
+        wins(self, settings, alphas, priors, class)
     }
 
     #[inline(always)]
-    fn likelihoods<T: Real>(&self, settings: &Settings, alpha: T, ln: impl Fn(T) -> T) -> Vec<T> {
-        let formula = Formula::new(settings.variant, settings.balance, alpha, ln, &self.sizes);
+    fn likelihoods<T: Real>(
+        &self,
+        settings: &Settings,
+        smoothing: impl Smoothing<Value = T>,
+    ) -> Vec<T> {
+        // Each variant gets a loop of its own, with no choice left inside it.
+        match settings.variant {
+            Variant::Complement => {
+                self.likelihoods_of(Variant::Complement, settings.balance, smoothing)
+            }
+            Variant::Bernoulli => {
+                self.likelihoods_of(Variant::Bernoulli, settings.balance, smoothing)
+            }
+            _ => self.likelihoods_of(Variant::Multinomial, settings.balance, smoothing),
+        }
+    }
+
+    #[inline(always)]
+    fn likelihoods_of<T: Real>(
+        &self,
+        variant: Variant,
+        balance: bool,
+        smoothing: impl Smoothing<Value = T>,
+    ) -> Vec<T> {
+        let formula = Formula::new(variant, balance, smoothing, &self.sizes);
         let mut scores = vec![T::of(0.0); self.sizes.rows.len()];
         if self.vector.is_empty() {
             return scores;
@@ -240,14 +260,18 @@ impl Remainder<'_> {
         for (class, score) in scores.iter_mut().enumerate() {
             *score = *score + T::of(length) * formula.class_part(class);
         }
-        if settings.variant == Variant::Bernoulli {
+        if variant == Variant::Bernoulli {
             self.add_absences(&formula, &mut scores);
         }
         scores
     }
 
     /// Bernoulli's base: the sum over the full counts, mended for those that changed.
-    fn add_absences<T: Real>(&self, formula: &Formula<T, impl Fn(T) -> T>, scores: &mut [T]) {
+    fn add_absences<T: Real>(
+        &self,
+        formula: &Formula<impl Smoothing<Value = T>>,
+        scores: &mut [T],
+    ) {
         for (class, (score, spectrum)) in scores.iter_mut().zip(&self.source.spectra).enumerate() {
             let term = |&(rows, n): &(u32, u32)| formula.absence(class, rows) * T::of(f64::from(n));
             *score = spectrum.iter().map(term).fold(*score + formula.all_absent(class), T::add);
@@ -267,11 +291,28 @@ impl Remainder<'_> {
 
 /// Tuning spends most of its time here, so there is a copy for processors with wider registers.
 #[multiversion(targets("x86_64+avx2"))]
-fn likelihoods_by_alpha(remainder: &Remainder, settings: &Settings, alphas: Lanes) -> Vec<Lanes> {
-    remainder.likelihoods(
-        settings,
-        alphas,
-        #[inline(always)]
-        |x: Lanes| x.ln(),
-    )
+fn wins(
+    remainder: &Remainder,
+    settings: &Settings,
+    alphas: &Alphas,
+    priors: &[Prior],
+    class: usize,
+) -> u16 {
+    let likelihoods = remainder.likelihoods(settings, alphas);
+    let mut bits = 0;
+    for &prior in priors.iter().rev() {
+        let [mut before, mut own, mut best] = [Lanes::of(f64::NEG_INFINITY); 3];
+        let terms = likelihoods.iter().zip(remainder.prior_terms(settings.variant, prior));
+        for (at, (&likelihood, prior)) in terms.enumerate() {
+            let score = likelihood + Lanes::of(prior);
+            if at == class {
+                (before, own) = (best, score);
+            }
+            best = best.max(score);
+        }
+        // Of equals, the first class leads.
+        let leads = |lane: usize| (own.0[lane] > before.0[lane]) & (own.0[lane] >= best.0[lane]);
+        bits = (0..LANES).rev().fold(bits, |bits, lane| bits << 1 | u16::from(leads(lane)));
+    }
+    bits
 }

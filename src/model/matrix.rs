@@ -1,10 +1,10 @@
 //! The inner loop of scoring: adding up the rows of a sparse matrix of weights.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use multiversion::multiversion;
 use prefetch_index::prefetch_index;
+use rayon::prelude::*;
 
 use crate::corpus::{Entry, Jagged};
 
@@ -41,7 +41,7 @@ impl From<Vec<Entry>> for Sum {
 pub struct Matrix {
     /// By feature: `(class, weight)`, in class order.
     pub lists: Jagged<(u32, f64)>,
-    common: OnceLock<Common>,
+    common: Common,
 }
 
 /// The common features again, as full rows, which add up several times as fast as lists do.
@@ -57,23 +57,38 @@ struct Common {
 
 impl Common {
     fn new(lists: &Jagged<(u32, f64)>, classes: usize) -> Self {
-        let mut count = 0;
-        let row = |list: &[_]| {
-            let is_common = list.len().max(1) * COMMON_ONE_IN >= classes;
-            count += usize::from(is_common);
-            if is_common { count as u32 - 1 } else { RARE }
-        };
-        let rows: Vec<u32> = lists.iter().map(row).collect();
-        let mut weights = vec![0.0; count * classes + LINE];
-        let start = weights.as_ptr().align_offset(LINE).min(LINE);
-        for (list, &row) in lists.iter().zip(&rows).filter(|&(_, &row)| row != RARE) {
-            for &(class, weight) in list {
-                let column = class as usize % TILE;
-                let first = class as usize - column;
-                let width = TILE.min(classes - first);
-                weights[start + first * count + row as usize * width + column] = weight;
+        const ROWS_PER_TASK: usize = 4096;
+        let (mut rows, mut features) = (vec![RARE; lists.len()], Vec::new());
+        for (feature, list) in lists.iter().enumerate() {
+            if list.len().max(1) * COMMON_ONE_IN >= classes {
+                rows[feature] = features.len() as u32;
+                features.push(feature as u32);
             }
         }
+        let count = features.len();
+        let mut weights = vec![0.0; count * classes + LINE];
+        let start = weights.as_ptr().align_offset(LINE).min(LINE);
+        let tiles = weights[start..][..count * classes].par_chunks_mut(TILE * count.max(1));
+        tiles.enumerate().for_each(|(number, tile)| {
+            let (first, width) = (number * TILE, tile.len() / count);
+            let tasks = tile.par_chunks_mut(width * ROWS_PER_TASK);
+            tasks.zip(features.par_chunks(ROWS_PER_TASK)).for_each(|(rows, features)| {
+                for (row, &feature) in rows.chunks_mut(width).zip(features) {
+                    let list = lists.get(feature as usize);
+                    let skipped = if first == 0 {
+                        0
+                    } else {
+                        list.partition_point(|&(class, _)| (class as usize) < first)
+                    };
+                    for &(class, weight) in &list[skipped..] {
+                        let Some(cell) = row.get_mut((class as usize).wrapping_sub(first)) else {
+                            break;
+                        };
+                        *cell = weight;
+                    }
+                }
+            });
+        });
         Self { rows: if count == rows.len() { Vec::new() } else { rows }, weights, start, count }
     }
 
@@ -183,22 +198,19 @@ fn add_rows<const N: usize>(tile: &[f64], entries: &[Entry; N], scores: &mut [f6
     }
 }
 
-impl From<Jagged<(u32, f64)>> for Matrix {
-    fn from(lists: Jagged<(u32, f64)>) -> Self {
-        Self { lists, common: OnceLock::new() }
-    }
-}
-
 impl Matrix {
+    pub fn new(lists: Jagged<(u32, f64)>, classes: usize) -> Self {
+        Self { common: Common::new(&lists, classes), lists }
+    }
+
     /// Sets each text's scores to `base` plus its common features' weights, times their values.
     pub fn start(&self, base: &[f64], sums: &mut [Sum]) {
-        let table = self.common.get_or_init(|| Common::new(&self.lists, base.len()));
         for sum in sums.iter_mut() {
-            table.split(sum);
+            self.common.split(sum);
             sum.scores.resize(base.len(), 0.0);
         }
         sums[0].rare.iter().for_each(|entry| self.lists.prefetch(entry.feature as usize));
-        add_tiles(table, base, sums);
+        add_tiles(&self.common, base, sums);
     }
 
     /// Adds the rest of a text's features.
@@ -236,7 +248,7 @@ mod tests {
                 let held = (0..classes).filter(move |&class| holds(feature, class));
                 held.map(move |class| (feature, (class, weight(feature, class))))
             });
-            let matrix = Matrix::from(Jagged::group(99, pairs));
+            let matrix = Matrix::new(Jagged::group(99, pairs), classes as usize);
             let text = |n: u32| (n..99).step_by(1 + n as usize % 3);
             let sum = |n| {
                 Sum::from(text(n).map(|feature| Entry { feature, value: 2.0 }).collect::<Vec<_>>())

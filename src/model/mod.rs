@@ -25,7 +25,7 @@ use words::WordLists;
 pub(crate) use calibration::{Calibration, Trial};
 pub(crate) use counts::Counts;
 pub use explain::{Contrast, Evidence, Explanation, Fraction, Status, Step, Token};
-pub(crate) use lanes::LANES;
+pub(crate) use lanes::{Alphas, LANES};
 pub(crate) use leave_out::{LeaveOut, Remainder};
 pub(crate) use matrix::Sum;
 pub use predict::{Prediction, Predictor, Verdict};

@@ -3,7 +3,7 @@
 use std::slice;
 
 use super::counts::Counts;
-use super::formula::{Formula, prior_terms};
+use super::formula::{Formula, prior_term, priors};
 use super::matrix::{Matrix, Sum};
 use super::{Settings, Variant};
 use crate::corpus::{Entry, Jagged};
@@ -24,12 +24,16 @@ impl Linear {
     /// From each class's bias, and each feature's `(class, weight)` pairs.
     pub fn new(base: Vec<f64>, corrections: Jagged<(u32, f64)>) -> Self {
         let (class_parts, feature_parts) = (vec![0.0; base.len()], vec![0.0; corrections.len()]);
-        Self { base, class_parts, feature_parts, corrections: corrections.into() }
+        Self { corrections: Matrix::new(corrections, base.len()), base, class_parts, feature_parts }
     }
 
-    fn of_counts(counts: &Counts, settings: &Settings, ln: impl Fn(f64) -> f64) -> Self {
+    fn of_counts(
+        counts: &Counts,
+        settings: &Settings,
+        ln: impl Fn(f64) -> f64 + Copy + Sync,
+    ) -> Self {
         let Settings { variant, balance, alpha, .. } = *settings;
-        let formula = Formula::new(variant, balance, alpha, ln, &counts.sizes);
+        let formula = Formula::new(variant, balance, (alpha, ln), &counts.sizes);
         let classes = 0..counts.sizes.rows.len();
         let mut base = vec![0.0; classes.len()];
         if variant == Variant::Bernoulli {
@@ -38,17 +42,16 @@ impl Linear {
                 base[count.class as usize] += formula.absence(count.class as usize, count.rows);
             }
         }
-        let mut feature_parts = Vec::with_capacity(counts.features.len());
-        let mut corrections = Jagged::with_capacity(counts.features.items.len());
-        for counts in counts.features.iter() {
+        let (corrections, feature_parts) = counts.features.map(|counts, corrections| {
             let shared = formula.shared(counts);
-            feature_parts.push(formula.feature_part(shared));
-            let correct = |count: &_| formula.correction(shared, count);
-            corrections.items.extend(counts.iter().map(|count| (count.class, correct(count))));
-            corrections.close();
-        }
+            for (count, correction) in counts.iter().zip(corrections) {
+                *correction = (count.class, formula.correction(shared, count));
+            }
+            formula.feature_part(shared)
+        });
+        let corrections = Matrix::new(corrections, classes.len());
         let class_parts = classes.map(|class| formula.class_part(class)).collect();
-        Self { base, class_parts, feature_parts, corrections: corrections.into() }
+        Self { base, class_parts, feature_parts, corrections }
     }
 
     /// Adds what [`Matrix::start`] left of a text's terms, less [`Self::shared`].
@@ -92,8 +95,10 @@ impl Weights {
     pub fn of_counts(counts: &Counts, settings: &Settings) -> Self {
         let mut linear =
             Linear::of_counts(counts, settings, |x| if x > 0.0 { x.ln() } else { 0.0 });
-        let priors = prior_terms(settings.variant, settings.prior, &counts.sizes.rows);
-        linear.base.iter_mut().zip(priors).for_each(|(base, prior)| *base += prior);
+        for (base, prior) in linear.base.iter_mut().zip(priors(settings.prior, &counts.sizes.rows))
+        {
+            *base += prior_term(settings.variant, prior.ln());
+        }
         let is_zero = |x| if x > 0.0 { 0.0 } else { 1.0 };
         let zeros = (settings.alpha == 0.0).then(|| Linear::of_counts(counts, settings, is_zero));
         Self { linear, zeros }
