@@ -31,7 +31,7 @@ use batch::Batch;
 use dictionary::{Dictionary, Mapped, intern_tokens};
 
 pub use dictionary::{REMOVED, UNKNOWN};
-pub use features::{Features, Recipe};
+pub use features::{Features, Recipe, Total};
 pub use jagged::{Jagged, Shards, batches};
 pub use reader::Reader;
 pub use space::{Entry, FeatureKind, FeatureSpace, Lexicon};

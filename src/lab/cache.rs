@@ -30,6 +30,11 @@ impl<K: PartialEq, V> Cache<K, V> {
         Ok(value)
     }
 
+    /// The value for `key`, if it is remembered.
+    pub fn find(&self, key: &K) -> Option<Arc<V>> {
+        self.entries().iter().find(|(known, _)| known == key).map(|(_, value)| Arc::clone(value))
+    }
+
     fn entries(&self) -> MutexGuard<'_, Vec<(K, Arc<V>)>> {
         self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }

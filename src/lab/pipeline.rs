@@ -75,12 +75,15 @@ impl Pipeline {
     ) -> Result<Counted, Cancelled> {
         let features = self.features(examples, settings, progress)?;
         let weighting = settings.effective_weighting();
-        let key = (examples.clone(), features.space.recipe().clone(), weighting);
-        let learned = self.learned.get(key, || {
+        let key = |weighting| (examples.clone(), features.space.recipe().clone(), weighting);
+        let learned = self.learned.get(key(weighting), || {
             progress.begin(Stage::Training, 0)?;
             let (weigher, classes) = (features.weigher(weighting), examples.names.classes.len());
             let rows = examples.labels.iter().copied().zip(0..);
-            let counts = Counts::new(&features, &weigher, classes, rows, progress)?;
+            let counts = match (weighting, self.learned.find(&key(Weighting::Counts))) {
+                (Weighting::Binary, Some(counted)) => counted.counts.binary(),
+                _ => Counts::new(&features, &weigher, classes, rows, progress)?,
+            };
             Ok(Learned::new(Arc::clone(&features.space), weigher, counts))
         })?;
         Ok(Counted { features, learned })

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::pipeline::{Counted, Pipeline};
 use super::plan::Examples;
 use super::sample::Sample;
+use crate::corpus::Weighting;
 use crate::model::{Alphas, LANES, LeaveOut, Prior, Settings};
 use crate::progress::{Cancelled, Progress, Stage};
 
@@ -102,11 +103,13 @@ pub fn race(
         |a: &Entrant, b: &Entrant| a.settings.recipe(columns) == b.settings.recipe(columns);
     for alike in entrants.chunk_by(same_features) {
         pipeline.features(examples, &alike[0].settings, progress)?;
-        let heats: Vec<_> = alike.chunk_by(|a, b| a.shares_counts_with(b, columns)).collect();
-        let count = |heat: &&[Entrant]| {
-            Ok(vec![pipeline.count(examples, &heat[0].settings, progress)?; heat.len()])
-        };
-        counted.extend(heats.par_iter().map(count).collect::<Result<Vec<_>, _>>()?.concat());
+        let count = |entrant: &Entrant| pipeline.count(examples, &entrant.settings, progress);
+        // Binary counts are quickly made from plain ones, so those two share a thread.
+        let is_scaled =
+            |entrant: &Entrant| entrant.settings.effective_weighting() == Weighting::Tfidf;
+        let lots: Vec<_> = alike.chunk_by(|a, b| is_scaled(a) == is_scaled(b)).collect();
+        let lots = lots.par_iter().map(|lot| lot.iter().map(count).collect());
+        counted.extend(lots.collect::<Result<Vec<Vec<_>>, _>>()?.concat());
     }
     let sample = pipeline.sample(examples)?;
     let richest = &counted[counted.len() - 1].learned.counts;

@@ -19,6 +19,15 @@ pub struct Count {
     pub mass: f64,
 }
 
+impl Count {
+    /// What is left without some of its rows. Their mass was summed in the same order, so none of
+    /// it is left without them all.
+    #[inline(always)]
+    pub fn less(&self, taken: Count) -> Count {
+        Count { class: self.class, rows: self.rows - taken.rows, mass: self.mass - taken.mass }
+    }
+}
+
 /// The sizes of the classes and of the vocabulary.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sizes {
@@ -88,6 +97,18 @@ impl Counts {
             list.iter().map(move |&(feature, rows, mass)| (feature, Count { class, rows, mass }))
         });
         Ok(Self { sizes, features: Jagged::group(vocabulary, counts) })
+    }
+
+    /// The counts of the same rows with binary weighting.
+    pub fn binary(&self) -> Self {
+        let (features, _) = self.features.map(|counts, binary| {
+            for (count, binary) in counts.iter().zip(binary) {
+                *binary = Count { mass: count.rows.into(), ..*count };
+            }
+        });
+        let mut mass = vec![0.0; self.sizes.mass.len()];
+        features.items.iter().for_each(|count: &Count| mass[count.class as usize] += count.mass);
+        Self { sizes: Sizes { mass, ..self.sizes.clone() }, features }
     }
 
     #[inline]

@@ -233,8 +233,8 @@ impl Model {
         }
         let smoothing = (settings.alpha, f64::ln);
         let formula = Formula::new(settings.variant, settings.balance, smoothing, &counts.sizes);
-        let count =
-            formula.counted(formula.shared(counts.of(feature)), &counts.find(feature, class));
+        let shared = formula.shared(counts.of(feature).iter().copied());
+        let count = formula.counted(shared, &counts.find(feature, class));
         let (size, outcomes) = formula.denominator(class);
         let denominator = size + settings.alpha * outcomes;
         Some(Fraction { count, numerator: count + settings.alpha, denominator })

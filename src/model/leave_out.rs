@@ -4,20 +4,21 @@
 //! other rows' lengths stay as they were with the row in.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use hashbrown::HashMap;
 use multiversion::multiversion;
+use prefetch_index::prefetch_index;
 
 use super::counts::{Count, Sizes};
 use super::formula::{Formula, Real, Smoothing, prior_term};
 use super::lanes::{Alphas, LANES, Lanes, MIN_ALPHA};
 use super::{Learned, Prior, Settings, Variant};
-use crate::corpus::{Entry, Features};
+use crate::corpus::{Entry, Features, Total};
 
 /// Counts, and the training rows behind them.
 pub struct LeaveOut<'a> {
     features: &'a Features,
+    totals: &'a [Total],
     learned: &'a Learned,
     /// By row of the matrix.
     labels: &'a [u32],
@@ -27,27 +28,30 @@ pub struct LeaveOut<'a> {
     ln_rows: Vec<f64>,
 }
 
-/// A feature of the rows left out or of the text, and where its remaining counts are.
+/// A feature of the rows left out or of the text, and how much of it those rows hold.
 struct Slot {
     feature: u32,
-    counts: Range<usize>,
-    occurrences: f32,
+    total: Total,
     /// False if, without the rows, training would not have kept the feature.
     kept: bool,
 }
 
-/// The counts that remain when some rows are left out, and a text to score against them.
+/// The counts that remain when some rows are left out, and a text to score against them. The full
+/// counts are never copied: what the rows hold is subtracted as they are read.
 pub struct Remainder<'a> {
     source: &'a LeaveOut<'a>,
     sizes: Sizes,
     ln_rows: Vec<f64>,
+    /// The classes of the rows, each once: only copies with different labels have several.
+    classes: Vec<u32>,
     slots: Vec<Slot>,
+    /// By slot, then by those classes: what the rows hold.
+    taken: Vec<Count>,
     /// By feature; filled only when needed, as one row has each feature once and in slot order.
     slot_of: HashMap<u32, usize>,
-    counts: Vec<Count>,
     vector: Vec<Entry>,
-    /// Where the counts of each entry of `vector` are.
-    vector_counts: Vec<Range<usize>>,
+    /// The slot of each entry of `vector`.
+    vector_slots: Vec<usize>,
 }
 
 impl<'a> LeaveOut<'a> {
@@ -67,7 +71,7 @@ impl<'a> LeaveOut<'a> {
         }
         let spectra = spectra.into_iter().map(Vec::from_iter).collect();
         let ln_rows = learned.counts.sizes.rows.iter().map(|&rows| f64::from(rows).ln()).collect();
-        Self { features, learned, labels, spectra, ln_rows }
+        Self { features, totals: features.totals(), learned, labels, spectra, ln_rows }
     }
 
     /// Scratch space for one thread.
@@ -76,10 +80,11 @@ impl<'a> LeaveOut<'a> {
             source: self,
             sizes: Sizes::default(),
             ln_rows: Vec::new(),
+            classes: Vec::new(),
             slots: Vec::new(),
+            taken: Vec::new(),
             slot_of: HashMap::new(),
-            vector_counts: Vec::new(),
-            counts: Vec::new(),
+            vector_slots: Vec::new(),
             vector: Vec::new(),
         }
     }
@@ -88,92 +93,112 @@ impl<'a> LeaveOut<'a> {
 impl Remainder<'_> {
     /// Takes these rows of the matrix out of the full counts, and makes the first the text.
     pub fn leave_out(&mut self, rows: &[u32]) {
-        let LeaveOut { features, learned, labels, .. } = *self.source;
+        let LeaveOut { features, totals, learned, labels, .. } = *self.source;
         self.sizes.rows.clone_from(&learned.counts.sizes.rows);
         self.sizes.mass.clone_from(&learned.counts.sizes.mass);
         self.sizes.vocabulary = learned.counts.sizes.vocabulary;
         self.ln_rows.clone_from(&self.source.ln_rows);
+        self.classes.clear();
+        self.classes.extend(rows.iter().map(|&row| labels[row as usize]));
+        self.classes.sort_unstable();
+        self.classes.dedup();
         self.slots.clear();
+        self.taken.clear();
         self.slot_of.clear();
-        self.counts.clear();
-        let mut weighed = std::mem::take(&mut self.vector);
-        for (turn, &row) in rows.iter().enumerate() {
-            let (class, raw) = (labels[row as usize], features.matrix.get(row as usize));
-            raw.iter().for_each(|entry| learned.counts.features.prefetch(entry.feature as usize));
-            learned.weigher.weigh_into(raw, &mut weighed);
-            self.sizes.rows[class as usize] -= 1;
-            self.ln_rows[class as usize] = f64::from(self.sizes.rows[class as usize]).ln();
-            for (raw, entry) in raw.iter().zip(&weighed) {
-                let at =
-                    if turn == 0 { self.add_slot(entry.feature) } else { self.slot(entry.feature) };
-                self.subtract(at, class, raw.value, entry.value);
-            }
+        let text = features.matrix.get(rows[0] as usize);
+        for entry in text {
+            prefetch_index(totals, entry.feature as usize);
+            learned.counts.features.prefetch(entry.feature as usize);
         }
-        self.vector = weighed;
+        self.add_slots(text.iter().map(|entry| entry.feature));
+        for (turn, &row) in rows.iter().enumerate() {
+            self.subtract(features.matrix.get(row as usize), labels[row as usize], turn == 0);
+        }
         self.drop_rare_features();
-        self.set_vector(features.matrix.get(rows[0] as usize).iter().copied().zip(0..));
+        self.set_vector(text, 0..);
+    }
+
+    fn add_slots(&mut self, features: impl Iterator<Item = u32>) {
+        self.slots.extend(features.map(|feature| Slot {
+            feature,
+            total: Total::default(),
+            kept: true,
+        }));
+        self.taken.resize(self.slots.len() * self.classes.len(), Count::default());
     }
 
     fn slot(&mut self, feature: u32) -> usize {
         let unlisted = self.slots.iter().map(|slot| slot.feature).zip(0..).skip(self.slot_of.len());
         self.slot_of.extend(unlisted);
-        self.slot_of.get(&feature).copied().unwrap_or_else(|| self.add_slot(feature))
+        self.slot_of.get(&feature).copied().unwrap_or_else(|| {
+            self.add_slots([feature].into_iter());
+            self.slots.len() - 1
+        })
     }
 
-    fn add_slot(&mut self, feature: u32) -> usize {
-        let start = self.counts.len();
-        self.counts.extend_from_slice(self.source.learned.counts.of(feature));
-        let counts = start..self.counts.len();
-        self.slots.push(Slot { feature, counts, occurrences: 0.0, kept: true });
-        self.slots.len() - 1
+    fn subtract(&mut self, row: &[Entry], class: u32, is_first: bool) {
+        let mut weighed = std::mem::take(&mut self.vector);
+        self.source.learned.weigher.weigh_into(row, &mut weighed);
+        let (place, mut mass) = (self.classes.partition_point(|&other| other < class), 0.0);
+        for (at, (raw, entry)) in row.iter().zip(&weighed).enumerate() {
+            let at = if is_first { at } else { self.slot(entry.feature) };
+            let (total, taken) =
+                (&mut self.slots[at].total, &mut self.taken[at * self.classes.len() + place]);
+            *total = Total { rows: total.rows + 1, count: total.count + raw.value };
+            *taken =
+                Count { class, rows: taken.rows + 1, mass: taken.mass + f64::from(entry.value) };
+            mass += f64::from(entry.value);
+        }
+        self.vector = weighed;
+        let class = class as usize;
+        self.sizes.mass[class] -= mass;
+        self.sizes.rows[class] -= 1;
+        self.ln_rows[class] = f64::from(self.sizes.rows[class]).ln();
     }
 
-    fn subtract(&mut self, at: usize, class: u32, occurrences: f32, value: f32) {
-        let slot = &mut self.slots[at];
-        slot.occurrences += occurrences;
-        let counts = &mut self.counts[slot.counts.clone()];
-        let count = &mut counts[counts.partition_point(|count| count.class < class)];
-        count.rows -= 1;
-        count.mass = if count.rows == 0 { 0.0 } else { count.mass - f64::from(value) };
-        self.sizes.mass[class as usize] -= f64::from(value);
+    /// What the rows hold of a slot's feature in a class.
+    fn taken(&self, slot: usize, class: u32) -> Count {
+        let place = self.classes.binary_search(&class);
+        place.map_or(Count::default(), |place| self.taken[slot * self.classes.len() + place])
     }
 
     fn drop_rare_features(&mut self) {
-        let features = self.source.features;
-        let min_count = features.space.recipe().min_count;
-        let totals = (min_count > 1).then(|| features.totals());
-        for slot in &mut self.slots {
-            let counts = &mut self.counts[slot.counts.clone()];
-            let left = totals.map(|totals| totals[slot.feature as usize].count - slot.occurrences);
-            slot.kept = counts.iter().any(|count| count.rows > 0)
-                && left.is_none_or(|left| left >= min_count as f32);
-            if !slot.kept {
-                self.sizes.vocabulary -= 1;
-                for count in counts {
-                    self.sizes.mass[count.class as usize] -= std::mem::take(&mut count.mass);
-                    count.rows = 0;
+        let min_count = self.source.features.space.recipe().min_count;
+        let least = if min_count > 1 { min_count as f32 } else { f32::NEG_INFINITY };
+        for at in 0..self.slots.len() {
+            let Slot { feature, total, .. } = self.slots[at];
+            let full = self.source.totals[feature as usize];
+            let (is_left, is_enough) = (full.rows > total.rows, full.count - total.count >= least);
+            self.slots[at].kept = is_left & is_enough;
+            self.sizes.vocabulary -= usize::from(!(is_left & is_enough));
+            if !is_enough {
+                for count in self.source.learned.counts.of(feature) {
+                    self.sizes.mass[count.class as usize] -=
+                        count.less(self.taken(at, count.class)).mass;
                 }
             }
         }
         // Rounding must not leave an emptied class a speck of mass.
-        self.sizes.mass.iter_mut().filter(|mass| **mass < 1e-6).for_each(|mass| *mass = 0.0);
+        self.sizes.mass.iter_mut().for_each(|mass| *mass = if *mass < 1e-6 { 0.0 } else { *mass });
     }
 
     /// Makes these feature counts the text to score.
     pub fn set_text(&mut self, counts: &[Entry]) {
-        let placed: Vec<_> =
-            counts.iter().map(|&entry| (entry, self.slot(entry.feature))).collect();
-        self.set_vector(placed.into_iter());
+        let slots: Vec<_> = counts.iter().map(|entry| self.slot(entry.feature)).collect();
+        self.set_vector(counts, slots.into_iter());
     }
 
-    /// From feature counts, each with its slot.
-    fn set_vector(&mut self, counts: impl Iterator<Item = (Entry, usize)>) {
-        self.vector.clear();
-        self.vector_counts.clear();
-        for (entry, at) in counts.filter(|&(_, at)| self.slots[at].kept) {
-            self.vector.push(entry);
-            self.vector_counts.push(self.slots[at].counts.clone());
+    /// From feature counts, and the slot of each.
+    fn set_vector(&mut self, counts: &[Entry], slots: impl Iterator<Item = usize>) {
+        self.vector.resize(counts.len(), Entry::default());
+        self.vector_slots.resize(counts.len(), 0);
+        // Each is written and then kept or not, so that there is no branch.
+        let mut kept = 0;
+        for (&entry, slot) in counts.iter().zip(slots) {
+            (self.vector[kept], self.vector_slots[kept]) = (entry, slot);
+            kept += usize::from(self.slots[slot].kept);
         }
+        self.vector.truncate(kept);
         let words = self.source.features.space.word_count();
         if !self.vector.iter().any(|entry| (entry.feature as usize) < words) {
             self.vector.clear();
@@ -247,14 +272,20 @@ impl Remainder<'_> {
         if self.vector.is_empty() {
             return scores;
         }
-        let mut length = 0.0;
-        for (entry, counts) in self.vector.iter().zip(&self.vector_counts) {
-            let counts = &self.counts[counts.clone()];
-            let (shared, value) = (formula.shared(counts), T::of(f64::from(entry.value)));
+        let (mut length, mut taken) = (0.0, vec![Count::default(); scores.len()]);
+        for (entry, &slot) in self.vector.iter().zip(&self.vector_slots) {
+            for (&class, &count) in
+                self.classes.iter().zip(&self.taken[slot * self.classes.len()..])
+            {
+                taken[class as usize] = count;
+            }
+            let full = self.source.learned.counts.of(entry.feature).iter();
+            let counts = full.map(|count| count.less(taken[count.class as usize]));
+            let (shared, value) = (formula.shared(counts.clone()), T::of(f64::from(entry.value)));
             length += f64::from(entry.value);
             for count in counts {
                 let score = &mut scores[count.class as usize];
-                *score = *score + value * formula.correction(shared, count);
+                *score = *score + value * formula.correction(shared, &count);
             }
         }
         for (class, score) in scores.iter_mut().enumerate() {
@@ -276,13 +307,13 @@ impl Remainder<'_> {
             let term = |&(rows, n): &(u32, u32)| formula.absence(class, rows) * T::of(f64::from(n));
             *score = spectrum.iter().map(term).fold(*score + formula.all_absent(class), T::add);
         }
-        for slot in &self.slots {
-            let before = self.source.learned.counts.of(slot.feature);
-            for (old, new) in before.iter().zip(&self.counts[slot.counts.clone()]) {
-                let class = old.class as usize;
-                if old.rows != new.rows {
-                    scores[class] = scores[class] - formula.absence(class, old.rows)
-                        + formula.absence(class, new.rows);
+        for (at, slot) in self.slots.iter().enumerate() {
+            for full in self.source.learned.counts.of(slot.feature) {
+                let left = if slot.kept { full.less(self.taken(at, full.class)).rows } else { 0 };
+                let class = full.class as usize;
+                if left != full.rows {
+                    scores[class] = scores[class] - formula.absence(class, full.rows)
+                        + formula.absence(class, left);
                 }
             }
         }

@@ -43,7 +43,7 @@ impl Linear {
             }
         }
         let (corrections, feature_parts) = counts.features.map(|counts, corrections| {
-            let shared = formula.shared(counts);
+            let shared = formula.shared(counts.iter().copied());
             for (count, correction) in counts.iter().zip(corrections) {
                 *correction = (count.class, formula.correction(shared, count));
             }
