@@ -188,6 +188,16 @@ impl<T> Shards<T> {
     }
 }
 
+/// The bytes in a line of the processor's cache.
+pub const LINE: usize = 64;
+
+/// Makes the processor start to fetch all of `items`.
+#[inline(always)]
+pub fn fetch<T>(items: &[T]) {
+    let step = (LINE / size_of::<T>()).max(1);
+    (0..items.len()).step_by(step).for_each(|at| prefetch_index(items, at));
+}
+
 /// Cuts `0..len` into a few ranges for each thread: enough to even out the load, and few enough
 /// that each can afford its own scratch space.
 pub fn batches(len: usize) -> Vec<Range<usize>> {

@@ -32,7 +32,7 @@ use dictionary::{Dictionary, Mapped, intern_tokens};
 
 pub use dictionary::{REMOVED, UNKNOWN};
 pub use features::{Features, Recipe, Total};
-pub use jagged::{Jagged, Shards, batches};
+pub use jagged::{Jagged, LINE, Shards, batches, fetch};
 pub use reader::Reader;
 pub use space::{Entry, FeatureKind, FeatureSpace, Lexicon};
 pub use terms::Terms;

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::pipeline::Counted;
 use super::plan::Examples;
 use super::sample::Sample;
-use crate::corpus::{Corpus, Entry};
+use crate::corpus::{Corpus, Entry, Weighting};
 use crate::model::{
     Calibration, Counts, Learned, LeaveOut, Linear, Model, Settings, Sum, Svm, Trial,
 };
@@ -73,8 +73,10 @@ impl Job<'_> {
             let rows: Vec<_> =
                 rows.iter().copied().filter(|&(_, at)| !held_out[at as usize]).collect();
             let weigher = features.weigher(self.settings.weighting);
+            // An SVM looks at the numbers of rows alone, so the quickest weighting will do.
+            let binary = features.weigher(Weighting::Binary);
             let counts =
-                Counts::new(features, &weigher, classes, rows.iter().copied(), self.progress)?;
+                Counts::new(features, &binary, classes, rows.iter().copied(), self.progress)?;
             let weights = svm.fit(&rows, &counts)?;
             let learned = Arc::new(Learned::new(Arc::clone(&features.space), weigher, counts));
             let twin = self.model(Arc::clone(&learned), Some(weights));

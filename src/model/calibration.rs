@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::scores::{highest, leader};
+use super::scores::{highest, leader, rivals};
 
 const TERMS: usize = 5;
 const MAX_STEPS: usize = 25;
@@ -120,13 +120,7 @@ impl Calibration {
         let measure = |trial: &Trial| {
             let terms = self.terms(trial.length, trial.lead);
             let scale = self.scale_at(terms);
-            // Relative to the runner-up, so that the sums cannot underflow.
-            let (mut others, mut gap) = (0.0, 0.0);
-            for &behind in &trial.gaps {
-                let share = f64::from((scale as f32 * (trial.lead as f32 - behind)).exp());
-                others += share;
-                gap += share * f64::from(behind);
-            }
+            let (others, gap) = rivals(&trial.gaps, trial.lead, scale);
             let odds = scale * trial.lead - others.ln();
             let odds_slope = scale * gap / others;
             let probability = 1.0 / (1.0 + (-odds).exp());

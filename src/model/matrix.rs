@@ -1,12 +1,10 @@
 //! The inner loop of scoring: adding up the rows of a sparse matrix of weights.
 
-use std::ops::Range;
-
 use multiversion::multiversion;
 use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
-use crate::corpus::{Entry, Jagged};
+use crate::corpus::{Entry, Jagged, LINE, fetch};
 
 /// A feature is common if it has a weight in one class in this many.
 const COMMON_ONE_IN: usize = 4;
@@ -14,8 +12,6 @@ const RARE: u32 = u32::MAX;
 /// Common features are added this many classes at a time: their scores fit in registers, and their
 /// weights stay in the cache from one text to the next.
 const TILE: usize = 32;
-/// The bytes in a line of the processor's cache.
-const LINE: usize = 64;
 /// A long list is fetched this many lists before it is added.
 const AHEAD: usize = 2;
 
@@ -121,7 +117,7 @@ fn add_tiles(table: &Common, base: &[f64], sums: &mut [Sum]) {
     for (base, first) in base.chunks(TILE).zip((0..).step_by(TILE)) {
         let tile = rest.split_off(..table.count * base.len()).expect("each tile is there");
         let texts = sums.iter_mut().enumerate().map(|(turn, Sum { common, scores, .. })| {
-            fetch(rest, turn * share..(turn + 1) * share);
+            fetch(rest.get(turn * share..(turn + 1) * share).unwrap_or_default());
             (&common[..], &mut scores[first..][..base.len()])
         });
         match base.len() {
@@ -142,12 +138,6 @@ fn add_tiles(table: &Common, base: &[f64], sums: &mut [Sum]) {
             }
         }
     }
-}
-
-#[inline(always)]
-fn fetch<T>(items: &[T], range: Range<usize>) {
-    let range = range.start..range.end.min(items.len());
-    range.step_by(LINE / size_of::<T>()).for_each(|at| prefetch_index(items, at));
 }
 
 #[inline(always)]
@@ -219,12 +209,12 @@ impl Matrix {
         let scores = &mut scores[..];
         let is_wide = scores.len() > 8 * TILE;
         if is_wide {
-            fetch(scores, 0..scores.len());
+            fetch(scores);
             rare.iter().for_each(|entry| self.lists.prefetch(entry.feature as usize));
         }
         for (at, entry) in rare.iter().enumerate() {
             if let Some(later) = rare.get(at + AHEAD).filter(|_| is_wide).map(list) {
-                fetch(later, 0..later.len());
+                fetch(later);
             }
             let value = f64::from(entry.value);
             for &(class, weight) in list(entry) {

@@ -20,6 +20,11 @@ fn reduce(values: &[f64], neutral: f64, combine: impl Fn(f64, f64) -> f64) -> f6
     partial.iter().chain(rest).fold(neutral, |all, &value| combine(all, value))
 }
 
+#[inline(always)]
+fn sum(values: &[f64]) -> f64 {
+    reduce(values, 0.0, |total, value| total + value)
+}
+
 /// Minus infinity if there is no score.
 #[inline(always)]
 pub fn highest(scores: &[f64]) -> f64 {
@@ -44,10 +49,28 @@ pub fn probabilities(scores: &[f64], scale: f64) -> Vec<f64> {
         for (share, score) in shares.iter_mut().zip(scores) {
             *share = exp(scale * (score - best));
         }
-        let total = reduce(&shares, 0.0, |total, share| total + share);
+        let total = sum(&shares);
         shares.iter_mut().for_each(|share| *share /= total);
     }
     shares
+}
+
+/// For classes that are `gaps` behind the leader, the nearest by `lead`: the sum of their shares,
+/// and of their shares times their gaps. The runner-up's share is 1, so that neither can underflow.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+pub fn rivals(gaps: &[f32], lead: f64, scale: f64) -> (f64, f64) {
+    const BATCH: usize = 64;
+    let (mut total, mut weighted, mut shares) = (0.0, 0.0, [0.0; BATCH]);
+    for gaps in gaps.chunks(BATCH) {
+        let shares = &mut shares[..gaps.len()];
+        for (share, &gap) in shares.iter_mut().zip(gaps) {
+            *share = exp(scale * f64::from(lead as f32 - gap));
+        }
+        total += sum(shares);
+        shares.iter_mut().zip(gaps).for_each(|(share, &gap)| *share *= f64::from(gap));
+        weighted += sum(shares);
+    }
+    (total, weighted)
 }
 
 /// `f64::exp` of a number that is not above zero, with no call or branch; zero below 1e-299.
