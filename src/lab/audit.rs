@@ -36,11 +36,11 @@ impl Lab {
         let settings = &run.choose(&run.plan.train)?.settings;
         let model = pipeline.model(examples, settings, progress)?;
         let Counted { features, learned } = &pipeline.count(examples, settings, progress)?;
-        let source = LeaveOut::new(features, learned, &examples.labels, settings.variant);
+        let source = LeaveOut::new(features, learned, &examples.labels, settings);
         let sample = pipeline.sample(examples)?;
         progress.begin(Stage::Scoring, sample.len())?;
         let judge = |text, remainder: &mut Remainder, found: &mut Vec<(f64, Suspect)>| {
-            let scores = remainder.score(settings);
+            let scores = remainder.score();
             let scored = model.scored(&scores, remainder.length());
             let Some(suggested) = scored.leader().filter(|_| scored.known) else { return };
             let probabilities = scored.probabilities();

@@ -171,7 +171,7 @@ fn run_heat(
     progress: &Progress,
 ) -> Result<(), Cancelled> {
     let (first, Counted { features, learned }) = &heat[0];
-    let source = LeaveOut::new(features, learned, &examples.labels, first.settings.variant);
+    let source = LeaveOut::new(features, learned, &examples.labels, &first.settings);
     let results = sample.leave_out(texts, &source, progress, |text, remainder, results| {
         let label = examples.labels[sample.copies(text)[0] as usize];
         results.extend(heat.iter().map(|(entrant, _)| {

@@ -118,7 +118,7 @@ mod tests {
             let corpus = Corpus::new(rows.len(), 1, |row, _| &rows[row].1, &progress).unwrap();
             let (pipeline, all) = (Pipeline::new(corpus), examples(&rows, |_| true));
             let counted = pipeline.count(&all, &settings, &progress).unwrap();
-            let source = LeaveOut::new(&counted.features, &counted.learned, &all.labels, settings.variant);
+            let source = LeaveOut::new(&counted.features, &counted.learned, &all.labels, &settings);
             let (sample, mut remainder) = (pipeline.sample(&all).unwrap(), source.remainder());
             let alphas = Alphas::new([settings.alpha; LANES]);
             for copies in (0..sample.len()).map(|text| sample.copies(text)) {
@@ -126,7 +126,7 @@ mod tests {
                 let rest = examples(&rows, |row| !copies.contains(row));
                 let model = pipeline.model(&rest, &settings, &progress).unwrap();
                 let retrained = model.predict(&rows[copies[0] as usize].1).ranking;
-                let subtracted = model.scored(&remainder.score(&settings), 1).probabilities();
+                let subtracted = model.scored(&remainder.score(), 1).probabilities();
                 for &(class, probability) in &retrained {
                     prop_assert!((subtracted[class] - probability).abs() < 1e-9);
                 }

@@ -38,14 +38,13 @@ impl Job<'_> {
         self.progress.begin(stage, 0)?;
         let Counted { features, learned } = self.counted;
         let calibrate = |sample: &Sample| {
-            let source =
-                LeaveOut::new(features, learned, &self.examples.labels, self.settings.variant);
+            let source = LeaveOut::new(features, learned, &self.examples.labels, self.settings);
             let texts = 0..sample.affordable(&learned.counts, BUDGET, TEXTS);
             let trials =
                 sample.leave_out(texts, &source, self.progress, |text, remainder, trials| {
                     trials.extend(self.trials(text, sample.copies(text)[0], |counts| {
                         remainder.set_text(counts);
-                        (remainder.score(self.settings), remainder.length())
+                        (remainder.score(), remainder.length())
                     }));
                 })?;
             Ok(Calibration::fit(&trials))

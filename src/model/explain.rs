@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
-use super::formula::Formula;
+use super::formula::{Exact, Formula};
 use super::matrix::Sum;
 use super::{Model, Prediction, Variant, leader};
 use crate::corpus::{Entry, FeatureKind, REMOVED, Reader, UNKNOWN};
@@ -231,7 +231,7 @@ impl Model {
         if settings.variant == Variant::Nbsvm || feature >= self.learned.space.first_piece() {
             return None;
         }
-        let smoothing = (settings.alpha, f64::ln);
+        let smoothing = &Exact::new(settings.alpha, f64::ln);
         let formula = Formula::new(settings.variant, settings.balance, smoothing, &counts.sizes);
         let shared = formula.shared(counts.of(feature).iter().copied());
         let count = formula.counted(shared, &counts.find(feature, class));

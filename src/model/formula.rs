@@ -32,16 +32,36 @@ pub trait Smoothing: Copy {
     fn ln_total(self, size: f64, outcomes: f64) -> Self::Value;
 }
 
-/// One alpha, and what stands for the logarithm.
-impl<L: Fn(f64) -> f64 + Copy> Smoothing for (f64, L) {
+/// Smoothing by one alpha, to full precision.
+pub struct Exact<L> {
+    alpha: f64,
+    /// What stands for the logarithm.
+    ln: L,
+    /// Most counts are small whole numbers, whose logs are taken once.
+    whole: [f64; 256],
+}
+
+impl<L: Fn(f64) -> f64> Exact<L> {
+    pub fn new(alpha: f64, ln: L) -> Self {
+        Self { alpha, whole: std::array::from_fn(|count| ln(count as f64 + alpha)), ln }
+    }
+}
+
+impl<L: Fn(f64) -> f64> Smoothing for &Exact<L> {
     type Value = f64;
 
+    #[inline(always)]
     fn ln(self, count: f64) -> f64 {
-        self.1(count + self.0)
+        let whole = count as u8;
+        if f64::from(whole) == count {
+            self.whole[usize::from(whole)]
+        } else {
+            (self.ln)(count + self.alpha)
+        }
     }
 
     fn ln_total(self, size: f64, outcomes: f64) -> f64 {
-        self.1(size + self.0 * outcomes)
+        (self.ln)(size + self.alpha * outcomes)
     }
 }
 

@@ -10,7 +10,7 @@ use multiversion::multiversion;
 use prefetch_index::prefetch_index;
 
 use super::counts::{Count, Sizes};
-use super::formula::{Formula, Real, Smoothing, prior_term};
+use super::formula::{Exact, Formula, Real, Smoothing, prior_term};
 use super::lanes::{Alphas, LANES, Lanes, MIN_ALPHA};
 use super::{Learned, Prior, Settings, Variant};
 use crate::corpus::{Entry, Features, Total};
@@ -22,6 +22,8 @@ pub struct LeaveOut<'a> {
     learned: &'a Learned,
     /// By row of the matrix.
     labels: &'a [u32],
+    settings: &'a Settings,
+    smoothing: Exact<fn(f64) -> f64>,
     /// Bernoulli only. By class, how many features are in each number of rows.
     spectra: Vec<Vec<(u32, u32)>>,
     /// By class, the log of its number of rows.
@@ -55,15 +57,16 @@ pub struct Remainder<'a> {
 }
 
 impl<'a> LeaveOut<'a> {
-    /// Counts made for Bernoulli serve that `variant` alone; any others serve both the rest.
+    /// `settings` are for exact scores. Any with the same counts can be [tried](Remainder::wins),
+    /// but Bernoulli goes only with Bernoulli.
     pub fn new(
         features: &'a Features,
         learned: &'a Learned,
         labels: &'a [u32],
-        variant: Variant,
+        settings: &'a Settings,
     ) -> Self {
         let mut spectra = Vec::new();
-        if variant == Variant::Bernoulli {
+        if settings.variant == Variant::Bernoulli {
             spectra.resize(learned.counts.sizes.rows.len(), BTreeMap::new());
             for count in &learned.counts.features.items {
                 *spectra[count.class as usize].entry(count.rows).or_insert(0) += 1;
@@ -71,7 +74,17 @@ impl<'a> LeaveOut<'a> {
         }
         let spectra = spectra.into_iter().map(Vec::from_iter).collect();
         let ln_rows = learned.counts.sizes.rows.iter().map(|&rows| f64::from(rows).ln()).collect();
-        Self { features, totals: features.totals(), learned, labels, spectra, ln_rows }
+        let smoothing = Exact::new(settings.alpha.max(MIN_ALPHA), f64::ln as _);
+        Self {
+            features,
+            settings,
+            smoothing,
+            totals: features.totals(),
+            learned,
+            labels,
+            spectra,
+            ln_rows,
+        }
     }
 
     /// Scratch space for one thread.
@@ -224,8 +237,9 @@ impl Remainder<'_> {
     }
 
     /// The text's scores, less a constant that all classes share.
-    pub fn score(&self, settings: &Settings) -> Vec<f64> {
-        let mut scores = self.likelihoods(settings, (settings.alpha.max(MIN_ALPHA), f64::ln));
+    pub fn score(&self) -> Vec<f64> {
+        let LeaveOut { settings, smoothing, .. } = self.source;
+        let mut scores = self.likelihoods(settings, smoothing);
         let priors = self.prior_terms(settings.variant, settings.prior);
         scores.iter_mut().zip(priors).for_each(|(score, prior)| *score += prior);
         scores

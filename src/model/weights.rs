@@ -3,7 +3,7 @@
 use std::slice;
 
 use super::counts::Counts;
-use super::formula::{Formula, prior_term, priors};
+use super::formula::{Exact, Formula, prior_term, priors};
 use super::matrix::{Matrix, Sum};
 use super::{Settings, Variant};
 use crate::corpus::{Entry, Jagged};
@@ -27,13 +27,10 @@ impl Linear {
         Self { corrections: Matrix::new(corrections, base.len()), base, class_parts, feature_parts }
     }
 
-    fn of_counts(
-        counts: &Counts,
-        settings: &Settings,
-        ln: impl Fn(f64) -> f64 + Copy + Sync,
-    ) -> Self {
+    fn of_counts(counts: &Counts, settings: &Settings, ln: impl Fn(f64) -> f64 + Sync) -> Self {
         let Settings { variant, balance, alpha, .. } = *settings;
-        let formula = Formula::new(variant, balance, (alpha, ln), &counts.sizes);
+        let smoothing = Exact::new(alpha, ln);
+        let formula = Formula::new(variant, balance, &smoothing, &counts.sizes);
         let classes = 0..counts.sizes.rows.len();
         let mut base = vec![0.0; classes.len()];
         if variant == Variant::Bernoulli {
