@@ -53,7 +53,7 @@ struct Common {
 
 impl Common {
     fn new(lists: &Jagged<(u32, f64)>, classes: usize) -> Self {
-        const ROWS_PER_TASK: usize = 4096;
+        const WEIGHTS_PER_TASK: usize = 1 << 16;
         let (mut rows, mut features) = (vec![RARE; lists.len()], Vec::new());
         for (feature, list) in lists.iter().enumerate() {
             if list.len().max(1) * COMMON_ONE_IN >= classes {
@@ -64,26 +64,22 @@ impl Common {
         let count = features.len();
         let mut weights = vec![0.0; count * classes + LINE];
         let start = weights.as_ptr().align_offset(LINE).min(LINE);
-        let tiles = weights[start..][..count * classes].par_chunks_mut(TILE * count.max(1));
-        tiles.enumerate().for_each(|(number, tile)| {
-            let (first, width) = (number * TILE, tile.len() / count);
-            let tasks = tile.par_chunks_mut(width * ROWS_PER_TASK);
-            tasks.zip(features.par_chunks(ROWS_PER_TASK)).for_each(|(rows, features)| {
-                for (row, &feature) in rows.chunks_mut(width).zip(features) {
-                    let list = lists.get(feature as usize);
-                    let skipped = if first == 0 {
-                        0
-                    } else {
-                        list.partition_point(|&(class, _)| (class as usize) < first)
-                    };
-                    for &(class, weight) in &list[skipped..] {
-                        let Some(cell) = row.get_mut((class as usize).wrapping_sub(first)) else {
-                            break;
-                        };
-                        *cell = weight;
-                    }
+        // A task fills a few rows in every tile, so that it reads each list from end to end.
+        let height = (WEIGHTS_PER_TASK / classes).max(1);
+        let mut tasks: Vec<_> = features.chunks(height).map(|some| (some, Vec::new())).collect();
+        for tile in weights[start..][..count * classes].chunks_mut(TILE * count.max(1)) {
+            let width = tile.len() / count;
+            for (part, (_, parts)) in tile.chunks_mut(height * width).zip(&mut tasks) {
+                parts.push((part, width));
+            }
+        }
+        tasks.into_par_iter().for_each(|(features, mut parts)| {
+            for (row, &feature) in features.iter().enumerate() {
+                for &(class, weight) in lists.get(feature as usize) {
+                    let (part, width) = &mut parts[class as usize / TILE];
+                    part[row * *width + class as usize % TILE] = weight;
                 }
-            });
+            }
         });
         Self { rows: if count == rows.len() { Vec::new() } else { rows }, weights, start, count }
     }
