@@ -41,6 +41,7 @@ impl Phrases {
         let mut phrases = Self { words: words as u32, ..Self::default() };
         let (mut stream, mut edges) = (Vec::new(), Vec::new());
         for text in texts.take_while(|_| recipe.ngrams > 1 || recipe.edges) {
+            progress.check()?;
             let start = stream.len();
             stream.extend(text);
             edges.extend(phrases.edge_parts(&stream[start..]).filter(|_| recipe.edges));
@@ -49,10 +50,13 @@ impl Phrases {
         }
         let mut extended: Option<Vec<u32>> = None;
         for length in 2..=recipe.ngrams {
-            progress.check()?;
             let starts = extended.as_deref().unwrap_or(&stream);
             let lasts = stream.get(length - 1..).unwrap_or_default();
-            phrases.add(starts.iter().copied().zip(lasts.iter().copied()), recipe.min_count);
+            phrases.add(
+                starts.iter().copied().zip(lasts.iter().copied()),
+                recipe.min_count,
+                progress,
+            )?;
             if length < recipe.ngrams {
                 let mut starts = starts[..lasts.len()].to_vec();
                 phrases.extend(&mut starts, lasts);
@@ -60,21 +64,26 @@ impl Phrases {
             }
         }
         if recipe.edges {
-            phrases.add(edges.iter().copied(), recipe.min_count);
+            phrases.add(edges.iter().copied(), recipe.min_count, progress)?;
         }
         Ok(phrases)
     }
 
     /// Keeps the pairs that occur `min_count` times. Sorting them by their start, and counting
     /// each start's followers in one small array, beats hashing every pair.
-    fn add(&mut self, pairs: impl Iterator<Item = (u32, u32)> + Clone, min_count: u32) {
+    fn add(
+        &mut self,
+        pairs: impl Iterator<Item = (u32, u32)> + Clone,
+        min_count: u32,
+        progress: &Progress,
+    ) -> Result<(), Cancelled> {
         let whole = pairs.filter(|&(start, last)| start != UNKNOWN && last != UNKNOWN);
         let followers = Jagged::group(self.words as usize + self.len(), whole);
         let lasts = self.words as usize + EDGES.len();
         self.index.take();
         self.parts.par_extend(batches(followers.len()).into_par_iter().flat_map_iter(|starts| {
             let (mut counts, mut kept) = (vec![0u32; lasts], Vec::new());
-            for start in starts {
+            for start in starts.take_while(|_| !progress.is_cancelled()) {
                 let lasts = followers.get(start);
                 for &last in lasts {
                     counts[last as usize] += 1;
@@ -86,6 +95,7 @@ impl Phrases {
             }
             kept
         }));
+        progress.check()
     }
 
     pub fn len(&self) -> usize {

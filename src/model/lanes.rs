@@ -51,7 +51,8 @@ impl Real for Lanes {
 /// Counts from `2^-24` to `2^40` are cut into sixteen spans for each doubling, so that a count's
 /// leading bits name its span, and the rest say how far into the span it is.
 const SPANS: usize = 64 * 16;
-const PLACE_BITS: u32 = 48;
+const SPAN_SHIFT: u32 = 48;
+const PLACE_BITS: u32 = 24;
 const SMALLEST: f64 = 1.0 / (1 << 24) as f64;
 
 /// `ln(count + alpha)` at several alphas, to five decimals: tuning takes little else. It is looked
@@ -64,10 +65,10 @@ pub struct Alphas {
 impl Alphas {
     pub fn new(alphas: [f64; LANES]) -> Self {
         let mut parabolas = Box::new([[Lanes::of(0.0); 3]; SPANS]);
-        let width = (1u64 << PLACE_BITS) as f64;
+        let width = f64::from(1 << PLACE_BITS);
         for (lane, alpha) in alphas.map(|alpha| alpha.max(MIN_ALPHA)).into_iter().enumerate() {
             let ln = |half: u64| {
-                (f64::from_bits(SMALLEST.to_bits() + (half << (PLACE_BITS - 1))) + alpha).ln()
+                (f64::from_bits(SMALLEST.to_bits() + (half << (SPAN_SHIFT - 1))) + alpha).ln()
             };
             // The first span stands for zero too.
             let mut start = alpha.ln();
@@ -90,8 +91,9 @@ impl Smoothing for &Alphas {
     fn ln(self, count: f64) -> Lanes {
         let bits =
             (count.to_bits() as i64).max(SMALLEST.to_bits() as i64) - SMALLEST.to_bits() as i64;
-        let [level, slope, bend] = self.parabolas[(bits >> PLACE_BITS) as usize % SPANS];
-        let place = Lanes([(bits & ((1 << PLACE_BITS) - 1)) as f32; LANES]);
+        let [level, slope, bend] = self.parabolas[(bits >> SPAN_SHIFT) as usize % SPANS];
+        let place = (bits >> (SPAN_SHIFT - PLACE_BITS)) & ((1 << PLACE_BITS) - 1);
+        let place = Lanes([place as f32; LANES]);
         level + place * (slope + place * bend)
     }
 

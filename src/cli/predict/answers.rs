@@ -3,7 +3,6 @@
 
 use std::borrow::Cow;
 use std::io::Write;
-use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -65,14 +64,10 @@ impl Answers {
         Ok(bytes)
     }
 
-    /// The answers for some of a batch's rows.
-    pub fn write(
-        &self,
-        predictor: &mut Predictor,
-        batch: &Batch,
-        rows: Range<usize>,
-    ) -> Result<Vec<u8>> {
-        let predictions = predictor.predict_top(rows.clone().map(|row| batch.texts(row)), self.top);
+    /// The answers for some rows, each given as its batch and its place there.
+    pub fn write(&self, predictor: &mut Predictor, rows: &[(&Batch, usize)]) -> Result<Vec<u8>> {
+        let texts = rows.iter().map(|&(batch, row)| batch.texts(row));
+        let predictions = predictor.predict_top(texts, self.top);
         let mut bytes = Vec::new();
         match self.form {
             Form::Lines => {
@@ -83,7 +78,7 @@ impl Answers {
             }
             Form::Table | Form::TableOnScreen => {
                 let mut sheet = SheetWriter::new(&mut bytes);
-                for (row, prediction) in rows.zip(&predictions) {
+                for (&(batch, row), prediction) in rows.iter().zip(&predictions) {
                     let cells = batch.cells(row).map(|cell| self.cell(cell));
                     sheet.write_row(cells.chain(self.added_cells(prediction)))?;
                 }

@@ -69,7 +69,8 @@ impl Predict {
         if stream.has_header() && form != Form::Json {
             print(&answers.header(stream.header())?)?;
         }
-        pipeline::run(stream, &answers)?.iter().for_each(|notice| note(notice));
+        let is_file = self.file.is_some_and(|file| file.is_file());
+        pipeline::run(stream, is_file, &answers)?.iter().for_each(|notice| note(notice));
         Ok(())
     }
 }

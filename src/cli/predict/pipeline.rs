@@ -19,6 +19,8 @@ use crate::cli::report::print;
 
 /// With thousands of classes a batch's answers dwarf it, so they are printed in parts.
 const PROBABILITIES_PER_PART: usize = 20_000;
+/// With many classes, rows are quicker answered together: a worker takes a batch for each so many.
+const CLASSES_PER_BATCH: usize = 200;
 /// Slack for each worker, so that one slow batch does not stall the others.
 const QUEUE: usize = 4;
 
@@ -32,6 +34,7 @@ struct Shared {
 
 struct Input {
     stream: RowStream,
+    batches_per_turn: usize,
     rows_taken: u64,
     /// Kept until the rows before it have been answered.
     failure: Option<anyhow::Error>,
@@ -44,13 +47,15 @@ struct Output {
     waiting: BTreeMap<u64, (u64, Vec<u8>)>,
 }
 
-/// Returns the stream's notices.
+/// Returns the stream's notices. Unless it `is_file`, no answer waits for more input.
 ///
 /// The threads are not scoped: when the output closes, one may be waiting for input that never
 /// comes, and the program must end without it.
-pub fn run(stream: RowStream, answers: &Answers) -> Result<Vec<String>> {
+pub fn run(stream: RowStream, is_file: bool, answers: &Answers) -> Result<Vec<String>> {
+    let classes = answers.model.classes().len();
+    let batches_per_turn = if is_file { classes.div_ceil(CLASSES_PER_BATCH) } else { 1 };
     let shared = Arc::new(Shared {
-        input: Mutex::new(Input { stream, rows_taken: 0, failure: None }),
+        input: Mutex::new(Input { stream, batches_per_turn, rows_taken: 0, failure: None }),
         output: Mutex::default(),
         printed: Condvar::new(),
         counter: row_counter(),
@@ -75,31 +80,32 @@ impl Shared {
     fn work(&self, answers: &Answers) -> Result<()> {
         let mut predictor = ManuallyDrop::new(answers.model.predictor());
         let rows_per_part = (PROBABILITIES_PER_PART / answers.top).max(1);
-        while let Some((first, batch)) = self.take()? {
-            for start in (0..batch.len()).step_by(rows_per_part) {
-                let rows = start..batch.len().min(start + rows_per_part);
-                let bytes = answers.write(&mut predictor, &batch, rows.clone())?;
-                self.deliver(first + start as u64, rows.len() as u64, bytes)?;
+        while let Some((mut first, batches)) = self.take()? {
+            let rows_of = |batch| (0..Batch::len(batch)).map(move |row| (batch, row));
+            let rows: Vec<_> = batches.iter().flat_map(rows_of).collect();
+            for part in rows.chunks(rows_per_part) {
+                self.deliver(first, part.len() as u64, answers.write(&mut predictor, part)?)?;
+                first += part.len() as u64;
             }
         }
         Ok(())
     }
 
-    /// The next batch, with the number of rows before it.
-    fn take(&self) -> Result<Option<(u64, Batch)>> {
-        let Input { stream, rows_taken, failure } = &mut *lock(&self.input)?;
-        if failure.is_none() {
+    /// The next batches, with the number of rows before them.
+    fn take(&self) -> Result<Option<(u64, Vec<Batch>)>> {
+        let Input { stream, batches_per_turn, rows_taken, failure } = &mut *lock(&self.input)?;
+        let (first, mut batches) = (*rows_taken, Vec::new());
+        while failure.is_none() && batches.len() < *batches_per_turn {
             match stream.next_batch() {
                 Ok(Some(batch)) => {
-                    let first = *rows_taken;
                     *rows_taken += batch.len() as u64;
-                    return Ok(Some((first, batch.clone())));
+                    batches.push(batch.clone());
                 }
-                Ok(None) => {}
+                Ok(None) => break,
                 Err(error) => *failure = Some(error),
             }
         }
-        Ok(None)
+        Ok((!batches.is_empty()).then_some((first, batches)))
     }
 
     /// Prints all the answers whose turn has come, and waits if too many others are piling up.
