@@ -6,14 +6,12 @@
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::ops::Range;
 
 const PAGE: usize = 4 << 10;
 /// A block this large gets a mapping of its own, and the heap grows by as much at a time.
 const LARGE: usize = 4 << 20;
-/// Smaller blocks are too many to spend a system call on. Larger ones are mostly read in order, and
-/// where a virtual machine hands idle memory back, that many huge pages cost more than they save.
-const WORTH_ADVICE: Range<usize> = 256 << 10..16 << 20;
+/// Smaller blocks are too many to spend a system call on.
+const WORTH_ADVICE: usize = 256 << 10;
 
 struct HugePages;
 
@@ -30,7 +28,7 @@ pub fn configure() {
 }
 
 fn advise(block: *mut u8, size: usize) -> *mut u8 {
-    if WORTH_ADVICE.contains(&size) && !block.is_null() {
+    if size >= WORTH_ADVICE && !block.is_null() {
         let offset = block.addr() % PAGE;
         // A block on the heap speaks for the blocks that will follow it.
         let length = offset + size + if size < LARGE { LARGE } else { 0 };
