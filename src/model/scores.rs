@@ -115,6 +115,13 @@ mod tests {
     }
 
     #[test]
+    fn rivals_that_halve_at_each_step_make_a_geometric_series() {
+        let gaps: Vec<f32> = (1..200u8).rev().map(f32::from).collect();
+        let (total, weighted) = rivals(&gaps, 1.0, LN_2);
+        assert!((total - 2.0).abs() < 1e-12 && (weighted - 4.0).abs() < 1e-12);
+    }
+
+    #[test]
     fn the_first_of_equal_scores_leads_wherever_it_is() {
         for first in 0..30 {
             let scores: Vec<_> = (0..30).map(|class| f64::from(class.min(first))).collect();

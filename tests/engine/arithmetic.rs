@@ -154,3 +154,51 @@ fn mirrored_classes_tie_exactly_when_other_classes_share_some_of_their_words() {
         assert_eq!(ranking[..2], [(0, ranking[0].1), (1, ranking[0].1)], "{length} words");
     }
 }
+
+#[test]
+fn texts_scored_together_over_many_classes_get_the_textbook_probabilities() {
+    const CLASSES: usize = 300;
+    const WORDS: usize = 60;
+    let mut dice = Dice::new(5);
+    // The low words are in most classes, and the high ones in few.
+    let mut text = || -> Vec<usize> {
+        (0..12).map(|_| dice.roll(WORDS as u32).min(dice.roll(WORDS as u32)) as usize).collect()
+    };
+    let spell = |text: &Vec<usize>| text.iter().map(|word| format!("w{word} ")).collect::<String>();
+    let classes: Vec<_> = (0..CLASSES).map(|_| [text(), text()]).collect();
+    let mut rows: String = String::new();
+    for (class, texts) in classes.iter().enumerate() {
+        rows.extend(texts.iter().map(|text| format!("{class},{}\n", spell(text))));
+    }
+    let model = fit(&rows, "plain");
+    assert_eq!(model.vocabulary(), WORDS);
+
+    let queries: Vec<_> = (0..50).map(|_| text()).collect();
+    let spelled: Vec<_> = queries.iter().map(spell).collect();
+    let answers = model.predictor().predict_top(spelled.iter().map(|text| [text.as_str()]), 3);
+    assert_eq!(answers.len(), queries.len());
+    for (query, answer) in queries.iter().zip(answers) {
+        // Every class has two rows and 24 words, so only the numerators differ.
+        let product = |texts: &[Vec<usize>; 2]| -> f64 {
+            let count = |word| texts.iter().flatten().filter(|&other| other == word).count();
+            query.iter().map(|word| count(word) as f64 + 1.0).product()
+        };
+        let mut products: Vec<f64> = classes.iter().map(product).collect();
+        let total: f64 = products.iter().sum();
+        let (of_ranked, found): (Vec<_>, Vec<_>) =
+            answer.ranking.iter().map(|&(class, share)| (products[class] / total, share)).unzip();
+        products.sort_by(|a, b| b.total_cmp(a));
+        assert_close(&found, &of_ranked, 1e-12);
+        assert_close(&found, &[0, 1, 2].map(|place| products[place] / total), 1e-12);
+    }
+}
+
+#[test]
+fn binary_weighting_is_the_same_after_plain_counts_as_on_its_own() {
+    let mut lab = lab(CHINA);
+    lab.fit_all(&options("plain"), &Progress::new()).unwrap();
+    let model = lab.fit_all(&options("plain weighting=binary"), &Progress::new()).unwrap();
+    // Chinese, Tokyo and Japan: 4, 1 and 1 in 12 against 2 in 9 each.
+    let (yes, no) = (0.75 * 4.0 / 12f64.powi(3), 0.25 * (2.0f64 / 9.0).powi(3));
+    assert_close(&[probability(&model, CHINA_QUERY, "yes")], &[yes / (yes + no)], 1e-12);
+}
