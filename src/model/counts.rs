@@ -19,15 +19,6 @@ pub struct Count {
     pub mass: f64,
 }
 
-impl Count {
-    /// What is left without some of its rows. Their mass was summed in the same order, so none of
-    /// it is left without them all.
-    #[inline(always)]
-    pub fn less(&self, taken: Count) -> Count {
-        Count { class: self.class, rows: self.rows - taken.rows, mass: self.mass - taken.mass }
-    }
-}
-
 /// The sizes of the classes and of the vocabulary.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sizes {

@@ -233,7 +233,7 @@ impl Model {
         }
         let smoothing = &Exact::new(settings.alpha, f64::ln);
         let formula = Formula::new(settings.variant, settings.balance, smoothing, &counts.sizes);
-        let shared = formula.shared(counts.of(feature).iter().copied());
+        let shared = formula.shared(counts.of(feature));
         let count = formula.counted(shared, &counts.find(feature, class));
         let (size, outcomes) = formula.denominator(class);
         let denominator = size + settings.alpha * outcomes;

@@ -138,11 +138,11 @@ impl<'a, T: Real, S: Smoothing<Value = T>> Formula<'a, S> {
     }
 
     #[inline(always)]
-    pub fn shared(&self, counts: impl Iterator<Item = Count>) -> Shared<T> {
+    pub fn shared(&self, counts: &[Count]) -> Shared<T> {
         if self.variant != Variant::Complement {
             return Shared { total: 0.0, ln_unseen: self.ln_alpha };
         }
-        let total = counts.map(|count| self.scaled(&count)).sum();
+        let total = counts.iter().map(|count| self.scaled(count)).sum();
         Shared { total, ln_unseen: self.smoothing.ln(total) }
     }
 

@@ -40,7 +40,7 @@ impl Linear {
             }
         }
         let (corrections, feature_parts) = counts.features.map(|counts, corrections| {
-            let shared = formula.shared(counts.iter().copied());
+            let shared = formula.shared(counts);
             for (count, correction) in counts.iter().zip(corrections) {
                 *correction = (count.class, formula.correction(shared, count));
             }
