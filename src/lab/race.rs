@@ -44,6 +44,9 @@ pub struct Entrant {
     scores: [usize; 2 * LANES],
 }
 
+/// The results of the entrants that finished earlier races, on the same examples and alphas.
+pub type Records = Vec<(Settings, Vec<u16>)>;
+
 impl Entrant {
     pub fn new(settings: Settings, priors: Vec<Prior>) -> Self {
         Self { settings, priors, results: Vec::new(), scores: [0; 2 * LANES] }
@@ -93,6 +96,7 @@ pub fn race(
     mut entrants: Vec<Entrant>,
     alphas: &Alphas,
     level: f64,
+    records: &mut Records,
     progress: &Progress,
 ) -> Result<(Settings, Tuning), Cancelled> {
     let distinct_alphas = if alphas.values[0] == alphas.values[1] { 1 } else { LANES };
@@ -125,7 +129,9 @@ pub fn race(
             field.chunk_by_mut(|a, b| a.0.shares_counts_with(&b.0, columns)).collect();
         progress.begin(Stage::Tuning, texts.len() * heats.len())?;
         for heat in heats {
-            run_heat(heat, alphas, examples, &sample, texts.clone(), progress)?;
+            if !recall(heat, records, texts.clone()) {
+                run_heat(heat, alphas, examples, &sample, texts.clone(), progress)?;
+            }
         }
         done = texts.end;
         if done < limit {
@@ -142,7 +148,25 @@ pub fn race(
     let share = |right: usize| right as f64 / done.max(1) as f64;
     let (plain_accuracy, accuracy) = (share(field[0].0.scores[0]), share(winner.best_score()));
     let tuning = Tuning { plain_accuracy, accuracy, rows: done, tried };
-    Ok((Settings { alpha, prior, ..winner.settings.clone() }, tuning))
+    let settings = Settings { alpha, prior, ..winner.settings.clone() };
+    records.extend(field.into_iter().map(|(entrant, _)| (entrant.settings, entrant.results)));
+    Ok((settings, tuning))
+}
+
+/// Takes a heat's results from the records, if they are all there.
+fn recall(
+    heat: &mut [(Entrant, Counted)],
+    records: &Records,
+    texts: std::ops::Range<usize>,
+) -> bool {
+    let recorded = |(entrant, _): &(Entrant, Counted)| {
+        records.iter().find(|(settings, _)| *settings == entrant.settings)?.1.get(texts.clone())
+    };
+    let Some(results) = heat.iter().map(recorded).collect::<Option<Vec<_>>>() else { return false };
+    for ((entrant, _), results) in heat.iter_mut().zip(results) {
+        results.iter().for_each(|&bits| entrant.record(bits));
+    }
+    true
 }
 
 /// The plain model stays to the end, as the measure of what tuning gained.

@@ -3,7 +3,7 @@
 use super::Options;
 use super::pipeline::Pipeline;
 use super::plan::Examples;
-use super::race::{Entrant, Tuning, race};
+use super::race::{Entrant, Records, Tuning, race};
 use crate::corpus::Weighting;
 use crate::model::{Alphas, LANES, Prior, Settings, Variant};
 use crate::progress::{Cancelled, Progress};
@@ -63,16 +63,10 @@ pub fn tune(
     }
     let alphas =
         Alphas::new(if options.is_named("alpha") { [textbook.alpha; LANES] } else { ALPHAS });
-    let run = |candidates: Vec<Settings>, level| {
-        let plain = [textbook.clone()].into_iter();
-        race(
-            pipeline,
-            examples,
-            entrants(plain.chain(candidates), options),
-            &alphas,
-            level,
-            progress,
-        )
+    let mut records = Records::new();
+    let mut run = |candidates: Vec<Settings>, level| {
+        let entrants = entrants([textbook.clone()].into_iter().chain(candidates), options);
+        race(pipeline, examples, entrants, &alphas, level, &mut records, progress)
     };
     let candidates = [stems, pairs].into_iter().flat_map(|words| models_of(words, &tokens));
     let (mut settings, mut tuning) = run(candidates.collect(), LEVEL)?;

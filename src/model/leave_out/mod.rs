@@ -6,6 +6,7 @@
 mod scoring;
 
 use std::collections::BTreeMap;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use hashbrown::HashMap;
@@ -38,6 +39,8 @@ struct Slot {
     feature: u32,
     counts: Range<usize>,
     occurrences: f32,
+    /// How many of those counts are not zero.
+    classes: u32,
     /// False if, without the rows, training would not have kept the feature.
     kept: bool,
 }
@@ -136,7 +139,13 @@ impl Remainder<'_> {
         let start = self.counts.len();
         self.counts.extend_from_slice(self.source.learned.counts.of(feature));
         let counts = start..self.counts.len();
-        self.slots.push(Slot { feature, counts, occurrences: 0.0, kept: true });
+        self.slots.push(Slot {
+            feature,
+            classes: counts.len() as u32,
+            counts,
+            occurrences: 0.0,
+            kept: true,
+        });
         self.slots.len() - 1
     }
 
@@ -146,7 +155,9 @@ impl Remainder<'_> {
         let counts = &mut self.counts[slot.counts.clone()];
         let count = &mut counts[counts.partition_point(|count| count.class < class)];
         count.rows -= 1;
-        count.mass = if count.rows == 0 { 0.0 } else { count.mass - f64::from(value) };
+        // Half of all counts are emptied, so a branch here would be guessed wrongly.
+        count.mass = select_unpredictable(count.rows == 0, 0.0, count.mass - f64::from(value));
+        slot.classes -= u32::from(count.rows == 0);
         self.sizes.mass[class as usize] -= f64::from(value);
     }
 
@@ -154,14 +165,13 @@ impl Remainder<'_> {
         let (totals, min_count) =
             (self.source.totals, self.source.features.space.recipe().min_count);
         for slot in &mut self.slots {
-            let counts = &mut self.counts[slot.counts.clone()];
             let left =
                 totals.get(slot.feature as usize).map(|total| total.count - slot.occurrences);
-            slot.kept = counts.iter().any(|count| count.rows > 0)
-                && left.is_none_or(|left| left >= min_count as f32);
-            if !slot.kept {
-                self.sizes.vocabulary -= 1;
-                for count in counts {
+            let is_too_rare = left.is_some_and(|left| left < min_count as f32);
+            slot.kept = (slot.classes > 0) & !is_too_rare;
+            self.sizes.vocabulary -= usize::from(!slot.kept);
+            if is_too_rare {
+                for count in &mut self.counts[slot.counts.clone()] {
                     self.sizes.mass[count.class as usize] -= std::mem::take(&mut count.mass);
                     count.rows = 0;
                 }
@@ -180,12 +190,15 @@ impl Remainder<'_> {
 
     /// From feature counts, each with its slot.
     fn set_vector(&mut self, counts: impl Iterator<Item = (Entry, usize)>) {
-        self.vector.clear();
-        self.vector_counts.clear();
-        for (entry, at) in counts.filter(|&(_, at)| self.slots[at].kept) {
-            self.vector.push(entry);
-            self.vector_counts.push(self.slots[at].counts.clone());
+        self.vector.resize(self.slots.len(), Entry::default());
+        self.vector_counts.resize(self.slots.len(), 0..0);
+        // Each is written and then kept or not, so that there is no branch.
+        let mut kept = 0;
+        for (entry, at) in counts {
+            (self.vector[kept], self.vector_counts[kept]) = (entry, self.slots[at].counts.clone());
+            kept += usize::from(self.slots[at].kept);
         }
+        self.vector.truncate(kept);
         let words = self.source.features.space.word_count();
         if !self.vector.iter().any(|entry| (entry.feature as usize) < words) {
             self.vector.clear();
