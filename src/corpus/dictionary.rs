@@ -40,11 +40,14 @@ impl Strings {
         Table::new(self.spans().map(|span| Key::new(&self.text, span)), 0, capacity)
     }
 
+    /// For the few words that are long, new or away from home.
     #[cold]
-    fn add(&mut self, index: &mut Table<Key>, key: Key, string: &str) -> u32 {
-        let id = self.push(string);
-        index.insert(key, id);
-        id
+    fn find_or_add(&mut self, index: &mut Table<Key>, key: Key, home: u32, string: &str) -> u32 {
+        index.find(key, home, |id| self.get(id) == string).unwrap_or_else(|| {
+            let id = self.push(string);
+            index.insert(key, id);
+            id
+        })
     }
 }
 
@@ -118,8 +121,9 @@ impl Dictionary {
         let first = ids.len();
         ids.resize(first + len, 0);
         for ((key, home, span), id) in batch.ask(text, len, index).zip(&mut ids[first..]) {
-            let found = index.find(key, home, |id| strings.get(id) == &text[span.clone()]);
-            *id = found.unwrap_or_else(|| strings.add(index, key, &text[span.clone()]));
+            let found = index.at_home(key, home);
+            *id =
+                found.unwrap_or_else(|| strings.find_or_add(index, key, home, &text[span.clone()]));
         }
     }
 

@@ -104,6 +104,13 @@ impl<K: Key> Table<K> {
         }
     }
 
+    /// The id of a whole key that is in its `home`.
+    #[inline(always)]
+    pub fn at_home(&self, key: K, home: u32) -> Option<u32> {
+        let (held, id) = self.slots[home as usize];
+        (held == key && key.is_whole()).then_some(id)
+    }
+
     /// Adds a new key, for which there must be room.
     pub fn insert(&mut self, key: K, id: u32) {
         let mut at = self.home(key);

@@ -144,6 +144,9 @@ fn add_in_registers<const WIDTH: usize>(
     scores: &mut [f64],
 ) {
     let (rows, mut sums) = (tile.as_chunks::<WIDTH>().0, base.as_chunks::<WIDTH>().0[0]);
+    if WIDTH < TILE {
+        entries.iter().for_each(|entry| prefetch_index(rows, entry.feature as usize));
+    }
     for entry in entries {
         let (row, value) = (&rows[entry.feature as usize], f64::from(entry.value));
         for class in 0..WIDTH {

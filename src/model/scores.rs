@@ -11,24 +11,39 @@ const WIDTH: usize = 8;
 
 /// Combines values in an order that is the same on every processor.
 #[inline(always)]
-fn reduce(values: &[f64], neutral: f64, combine: impl Fn(f64, f64) -> f64) -> f64 {
-    let (groups, rest) = values.as_chunks::<WIDTH>();
+fn reduce<T>(
+    items: &[T],
+    value: impl Fn(&T) -> f64,
+    neutral: f64,
+    combine: impl Fn(f64, f64) -> f64,
+) -> f64 {
+    let (groups, rest) = items.as_chunks::<WIDTH>();
     let partial = groups.iter().fold([neutral; WIDTH], |partial, group| {
-        array::from_fn(|lane| combine(partial[lane], group[lane]))
+        array::from_fn(|lane| combine(partial[lane], value(&group[lane])))
     });
     let partial = if groups.is_empty() { &[][..] } else { &partial };
-    partial.iter().chain(rest).fold(neutral, |all, &value| combine(all, value))
+    partial.iter().copied().chain(rest.iter().map(value)).fold(neutral, combine)
+}
+
+#[inline(always)]
+pub fn total<T>(items: &[T], value: impl Fn(&T) -> f64) -> f64 {
+    reduce(items, value, 0.0, |total, value| total + value)
 }
 
 #[inline(always)]
 fn sum(values: &[f64]) -> f64 {
-    reduce(values, 0.0, |total, value| total + value)
+    total(values, |&value| value)
 }
 
 /// Minus infinity if there is no score.
 #[inline(always)]
 pub fn highest(scores: &[f64]) -> f64 {
-    reduce(scores, f64::NEG_INFINITY, |best, score| if score > best { score } else { best })
+    reduce(
+        scores,
+        |&score| score,
+        f64::NEG_INFINITY,
+        |best, score| if score > best { score } else { best },
+    )
 }
 
 /// The class with the highest score, the first of equals; none if all are ruled out.

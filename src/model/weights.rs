@@ -5,6 +5,7 @@ use std::slice;
 use super::counts::Counts;
 use super::formula::{Exact, Formula, prior_term, priors};
 use super::matrix::{Matrix, Sum};
+use super::scores::total;
 use super::{Settings, Variant};
 use crate::corpus::{Entry, Jagged};
 
@@ -54,7 +55,7 @@ impl Linear {
     /// Adds what [`Matrix::start`] left of a text's terms, less [`Self::shared`].
     fn finish(&self, sum: &mut Sum) {
         self.corrections.finish(sum);
-        let length: f64 = sum.vector.iter().map(|entry| f64::from(entry.value)).sum();
+        let length = total(&sum.vector, |entry| entry.value.into());
         let by_class = sum.scores.iter_mut().zip(&self.class_parts);
         by_class.for_each(|(score, part)| *score += length * part);
     }
