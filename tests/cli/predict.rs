@@ -23,14 +23,14 @@ fn a_file_is_answered_in_order_where_many_classes_have_batches_taken_together() 
     let row = |n: usize| format!("c{0},word{0} of row{n}\n", n % 450);
     let desk = Desk::with_model(&format!("label,text\n{}", (0..900).map(row).collect::<String>()));
     let class = |n: usize| n * n % 450;
-    let rows = (0..3_000).map(|n| format!("{n},word{}{}\n", class(n), " padding".repeat(20)));
+    let rows = (0..6_000).map(|n| format!("{n},word{}{}\n", class(n), " padding".repeat(20)));
     desk.write("new.csv", format!("id,text\n{}", rows.collect::<String>()));
     let outcome = desk.run("predict model new.csv --top 9");
     let answers = outcome.done().lines().skip(1).map(|line| {
         let cells: Vec<_> = line.split(',').collect();
         format!("{} {}", cells[0], cells[2])
     });
-    assert!(answers.eq((0..3_000).map(|n| format!("{n} c{}", class(n)))));
+    assert!(answers.eq((0..6_000).map(|n| format!("{n} c{}", class(n)))));
 }
 
 #[test]

@@ -12,9 +12,6 @@ use serde::Serialize;
 
 use crate::display::{percent, sanitize};
 
-/// Room for a batch of a file with its answers.
-const USUAL_BYTES: usize = 96 << 10;
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     Lines,
@@ -71,7 +68,7 @@ impl Answers {
     pub fn write(&self, predictor: &mut Predictor, rows: &[(&Batch, usize)]) -> Result<Vec<u8>> {
         let texts = rows.iter().map(|&(batch, row)| batch.texts(row));
         let predictions = predictor.predict_top(texts, self.top);
-        let mut bytes = Vec::with_capacity(USUAL_BYTES);
+        let mut bytes = Vec::new();
         match self.form {
             Form::Lines => {
                 predictions.iter().try_for_each(|answer| self.line(answer, &mut bytes))?

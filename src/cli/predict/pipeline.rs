@@ -19,7 +19,9 @@ use crate::cli::report::print;
 
 /// With thousands of classes a batch's answers dwarf it, so they are printed in parts.
 const PROBABILITIES_PER_PART: usize = 20_000;
-/// With many classes, rows are quicker answered together: a worker takes a batch for each so many.
+/// A worker takes this many batches of a file at once, and so waits less often for its turn.
+const FILE_BATCHES: usize = 4;
+/// Or one for each so many classes, with which rows are quicker answered together.
 const CLASSES_PER_BATCH: usize = 200;
 /// Slack for each worker, so that one slow batch does not stall the others.
 const QUEUE: usize = 4;
@@ -53,7 +55,8 @@ struct Output {
 /// comes, and the program must end without it.
 pub fn run(stream: RowStream, is_file: bool, answers: &Answers) -> Result<Vec<String>> {
     let classes = answers.model.classes().len();
-    let batches_per_turn = if is_file { classes.div_ceil(CLASSES_PER_BATCH) } else { 1 };
+    let batches_per_turn =
+        if is_file { (classes / CLASSES_PER_BATCH).max(FILE_BATCHES) } else { 1 };
     let shared = Arc::new(Shared {
         input: Mutex::new(Input { stream, batches_per_turn, rows_taken: 0, failure: None }),
         output: Mutex::default(),
