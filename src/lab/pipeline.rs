@@ -9,7 +9,7 @@ use super::evaluation::Answer;
 use super::plan::Examples;
 use super::sample::Sample;
 use super::trials;
-use crate::corpus::{Corpus, Features, Recipe, Terms, Weighting};
+use crate::corpus::{Corpus, Features, Recipe, Terms, Weighting, batches};
 use crate::model::{Counts, Learned, Model, Settings, Variant};
 use crate::progress::{Cancelled, Progress, Stage};
 use crate::text::WordRules;
@@ -124,25 +124,22 @@ impl Pipeline {
         let model = self.model(examples, settings, progress)?;
         let features = self.features(examples, settings, progress)?;
         progress.begin(Stage::Scoring, rows.len())?;
-        let size = model.block_size().max(64);
-        let least = rows.len().div_ceil(size * 4 * rayon::current_num_threads());
-        let batches =
-            rows.par_chunks(size).with_min_len(least).map_init(Vec::new, |block, rows| {
-                progress.advance(rows.len())?;
-                let mut answers = Vec::with_capacity(rows.len());
-                let read = |&row, vector: &mut _| features.vectorise(&self.corpus, row, vector);
-                model.score_each(rows, block, read, |scored| {
-                    let (row, predicted) = (rows[answers.len()] as usize, scored.leader());
-                    answers.push(Answer {
-                        row,
-                        actual: labels[row] as usize,
-                        predicted,
-                        probability: predicted.map_or(0.0, |class| scored.probabilities()[class]),
-                        known: scored.known,
-                    });
+        let batches = batches(rows.len()).into_par_iter().map(|batch| {
+            let (rows, mut answers) = (&rows[batch], Vec::new());
+            let wanted = rows.iter().take_while(|_| !progress.is_cancelled());
+            let read = |&row, vector: &mut _| features.vectorise(&self.corpus, row, vector);
+            model.score_each(wanted, &mut Vec::new(), read, |scored| {
+                let (row, predicted) = (rows[answers.len()] as usize, scored.leader());
+                answers.push(Answer {
+                    row,
+                    actual: labels[row] as usize,
+                    predicted,
+                    probability: predicted.map_or(0.0, |class| scored.probabilities()[class]),
+                    known: scored.known,
                 });
-                Ok(answers)
             });
+            progress.advance(rows.len()).map(|()| answers)
+        });
         Ok(batches.collect::<Result<Vec<Vec<_>>, _>>()?.concat())
     }
 }

@@ -231,7 +231,8 @@ impl Model {
         if settings.variant == Variant::Nbsvm || feature >= self.learned.space.first_piece() {
             return None;
         }
-        let smoothing = &Exact::new(settings.alpha, f64::ln);
+        // A fraction needs no logarithm, so none is taken.
+        let smoothing = &Exact::new(settings.alpha, std::convert::identity);
         let formula = Formula::new(settings.variant, settings.balance, smoothing, &counts.sizes);
         let shared = formula.shared(counts.of(feature));
         let count = formula.counted(shared, &counts.find(feature, class));

@@ -10,6 +10,9 @@ use std::ops::{Add, Mul, Sub};
 use super::counts::{Count, Sizes};
 use super::{Prior, Variant};
 
+/// Stands in for alpha 0, which would make scores infinite.
+pub const MIN_ALPHA: f64 = 1e-10;
+
 /// A score at one alpha, or at several side by side.
 pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
     fn of(value: f64) -> Self;

@@ -4,12 +4,10 @@
 use std::array;
 use std::ops::{Add, Mul, Sub};
 
-use super::formula::{Real, Smoothing};
+use super::formula::{MIN_ALPHA, Real, Smoothing};
 
 /// How many alphas are scored side by side.
 pub const LANES: usize = 8;
-/// Stands in for alpha 0, which would make scores infinite.
-pub const MIN_ALPHA: f64 = 1e-10;
 
 #[derive(Clone, Copy)]
 #[repr(align(32))]

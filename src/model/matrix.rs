@@ -16,7 +16,7 @@ const TILE: usize = 32;
 const AHEAD: usize = 2;
 
 /// A text's feature values, on their way to being its scores.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Sum {
     pub vector: Vec<Entry>,
     /// By class.

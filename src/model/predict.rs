@@ -138,7 +138,7 @@ impl Model {
     }
 
     /// How many texts are best scored together: with many classes, they share each weight's fetch.
-    pub(crate) fn block_size(&self) -> usize {
+    fn block_size(&self) -> usize {
         let classes = self.classes().len();
         (classes / 64).pow(2).min(BLOCK_SCORES / classes).max(1)
     }
@@ -151,11 +151,17 @@ impl Model {
         mut read: impl FnMut(R, &mut Vec<Entry>),
         mut take: impl FnMut(Scored),
     ) {
-        block.resize_with(self.block_size(), Sum::default);
-        let mut rows = rows.into_iter().peekable();
+        let (mut rows, size) = (rows.into_iter().peekable(), self.block_size());
         while rows.peek().is_some() {
-            let filled = block.iter_mut().zip(&mut rows);
-            let filled = filled.map(|(text, row)| read(row, &mut text.vector)).count();
+            let mut filled = 0;
+            for row in rows.by_ref().take(size) {
+                // It grows only as needed, so that one text does not pay for hundreds.
+                if filled == block.len() {
+                    block.push(Sum::default());
+                }
+                read(row, &mut block[filled].vector);
+                filled += 1;
+            }
             self.start(&mut block[..filled]);
             block[..filled].iter_mut().for_each(|text| take(self.finish(text)));
         }

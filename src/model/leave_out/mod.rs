@@ -13,8 +13,7 @@ use hashbrown::HashMap;
 use prefetch_index::prefetch_index;
 
 use super::counts::{Count, Sizes};
-use super::formula::Exact;
-use super::lanes::MIN_ALPHA;
+use super::formula::{Exact, MIN_ALPHA};
 use super::{Learned, Settings, Variant};
 use crate::corpus::{Entry, Features, Total};
 

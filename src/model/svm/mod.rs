@@ -7,6 +7,7 @@ use std::array;
 
 use rayon::prelude::*;
 
+use super::formula::MIN_ALPHA;
 use super::{Counts, Linear};
 use crate::corpus::{Entry, Features, Jagged, Shards, Weigher};
 use crate::progress::{Cancelled, Progress};
@@ -51,7 +52,7 @@ struct CacheLine;
 impl<'a> Svm<'a> {
     pub fn new(features: &Features, weigher: &Weigher, alpha: f64, progress: &'a Progress) -> Self {
         let vectors = features.matrix.map(|vector| weigher.weigh(vector));
-        Self { vectors, alpha: alpha.max(1e-10) as f32, progress }
+        Self { vectors, alpha: alpha.max(MIN_ALPHA) as f32, progress }
     }
 
     /// Fits the given `(class, row of the matrix)` pairs, of which `counts` are the counts.
